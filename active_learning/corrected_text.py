@@ -7,9 +7,14 @@ from django.db import transaction
 from django.dispatch import receiver
 
 from active_learning.models import LikelySpanError, StoredProfile, StoredScores
-from corpus.signals import text_changed
+from corpus.signals import language_changed, text_changed
 from corpus.text_versions.carrying import Carrier
 from corpus.text_versions.pinning import behind_their_pages
+
+
+@receiver(language_changed)
+def forget_profile(book_id: int, **_: Any) -> None:
+    StoredProfile.objects.filter(book=book_id).delete()
 
 
 @receiver(text_changed)

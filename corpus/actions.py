@@ -2,7 +2,7 @@
 
 import hashlib
 from base64 import b64encode
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from contextlib import suppress
 from dataclasses import asdict
 from enum import StrEnum
@@ -18,7 +18,7 @@ from django.db.models import ProtectedError
 from api_base.refusals import Conflict, Refusal
 from corpus.models import Book, Collection, Page, TextVersion, VersionSource
 from corpus.naming import find_named, lock_name
-from corpus.signals import book_added, book_described, book_imported_again
+from corpus.signals import book_added, book_described, book_imported_again, language_changed
 from corpus.text_versions.reading import imported_text, ocr_text
 from corpus.text_versions.storing import layout_in_size, lock_page
 from formats.books.reading import BookPage
@@ -186,8 +186,10 @@ def describe_book(book: Book, metadata: Metadata, *, overwrite: bool) -> dict[st
     return changes
 
 
-def announce_description(book_id: int, changed_fields: Iterable[str]) -> None:
-    if not {"title", "creator", "year"}.isdisjoint(changed_fields):
+def announce_description(book_id: int, changed_fields: Container[str]) -> None:
+    if "language" in changed_fields:
+        transaction.on_commit(partial(language_changed.send, Book, book_id=book_id))
+    if any(name in changed_fields for name in ("title", "creator", "year")):
         transaction.on_commit(partial(book_described.send, Book, book_id=book_id))
 
 

@@ -32,18 +32,18 @@ class Highlighter:
     phrases: Sequence[str] = ()
 
     @classmethod
-    def for_query(cls, query: str) -> Self:
+    def for_query(cls, query: str, language: str) -> Self:
         """Highlights the query's words and its quoted phrases. A query of stop words alone counts as one phrase."""
         phrases = phrases_in(query)
-        if not phrases and has_only_stop_words(query):
+        if not phrases and has_only_stop_words(query, language):
             phrases = [query]
-        return cls(terms_of(query), phrases=phrases)
+        return cls(terms_of(query, language), phrases=phrases)
 
-    def highlights(self, text: str) -> list[Highlight]:
+    def highlights(self, text: str, language: str) -> list[Highlight]:
         """In reading order. Where two overlap, the one that starts first or is longer is kept."""
         found = [
             Highlight(start, end, term, in_query=term in self.query_terms)
-            for start, end, term in places_of({*self.query_terms, *self.added_terms}, text)
+            for start, end, term in places_of({*self.query_terms, *self.added_terms}, text, language)
         ]
         for phrase in self.phrases:
             found += [Highlight(start, end, _PHRASE, in_query=True) for start, end in places_of_phrase(phrase, text)]
@@ -53,9 +53,9 @@ class Highlighter:
                 kept.append(highlight)
         return kept
 
-    def lines(self, text: str, line_numbers: Sequence[int]) -> list[HighlightedLine]:
+    def lines(self, text: str, language: str, line_numbers: Sequence[int]) -> list[HighlightedLine]:
         """Those lines of the text. A word that is broken over two lines is highlighted on both."""
-        highlights = self.highlights(text)
+        highlights = self.highlights(text, language)
         starts = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
         lines = []
         for number in line_numbers:

@@ -2,6 +2,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from formats.languages import ENGLISH
 from formats.ocr.plain_layout import lay_out_within
 from formats.page import PageText
 from formats.tokens import Token
@@ -32,6 +33,10 @@ class Book(models.Model):
     creator = models.TextField(blank=True)
     year = models.SmallIntegerField(null=True)
     subject = models.TextField(blank=True)
+    language = models.CharField(max_length=2, blank=True, default="", help_text="From its metadata.")
+    text_language = models.CharField(  # noqa: DJ001 - null and blank differ
+        max_length=2, null=True, help_text="Null until its text has been read, and blank if that did not tell."
+    )
     page_count = models.PositiveIntegerField()
     scan_count = models.PositiveIntegerField(help_text="Pages whose image is in storage.")
     archive_id = models.CharField(max_length=100, blank=True, help_text="Where other pages' images are fetched.")
@@ -43,6 +48,11 @@ class Book(models.Model):
 
     def __str__(self) -> str:
         return self.title or self.identifier
+
+    @property
+    def read_as(self) -> str:
+        """The language whose stems and stop words it gets."""
+        return self.language or self.text_language or ENGLISH
 
 
 class Page(models.Model):

@@ -27,6 +27,7 @@ class BookInfo:
     title: str
     creator: str
     year: int | None
+    language: str  # ISO 639-1, from its metadata or else its text; empty while it is not known
     page_count: int
     has_scans: bool
 
@@ -88,6 +89,7 @@ def book_info(book: Book) -> BookInfo:
         title=book.title,
         creator=book.creator,
         year=book.year,
+        language=book.language or book.text_language or "",
         page_count=book.page_count,
         has_scans=bool(book.scan_count or book.archive_id),
     )

@@ -10,7 +10,9 @@ import regex
 if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier
 
+ENGLISH = "en"
 FEWEST_WORDS = 20
+_SURE_FROM = 0.9
 _PASSAGE_WORDS = 60
 _MOST_PASSAGES = 60
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}'’]+")  # noqa: RUF001
@@ -24,6 +26,15 @@ def language_of(texts: Iterable[str]) -> str:
     Passages from all over the text vote, so that a preface or the quotations in another language do not decide.
     The first call takes a second and 120 MB, so it is for workers and commands, not for the web process.
     """
+    return _vote(texts, least_probability=0)
+
+
+def sure_language_of(texts: Iterable[str]) -> str:
+    """Like `language_of`, but also "" if most passages are no language in particular, as in very bad OCR."""
+    return _vote(texts, _SURE_FROM)
+
+
+def _vote(texts: Iterable[str], least_probability: float) -> str:
     words = _in_main_script(_WORD.findall(_even_sample(list(texts))))
     unspaced = sum(len(_UNSPACED.findall(word)) for word in words)
     if len(words) + unspaced < FEWEST_WORDS:
@@ -31,8 +42,8 @@ def language_of(texts: Iterable[str]) -> str:
     votes: Counter[str] = Counter()
     for start in range(0, len(words), _PASSAGE_WORDS):
         passage = words[start : start + _PASSAGE_WORDS]
-        language, _ = _identifier().classify(" ".join(passage))
-        votes[language] += len(passage)
+        language, probability = _identifier().classify(" ".join(passage))
+        votes[language if probability >= least_probability else ""] += len(passage)
     return votes.most_common(1)[0][0]
 
 
@@ -45,6 +56,18 @@ def language_name(code: str) -> str:
     except iso639.LanguageNotFoundError:
         return code
     return name.split(" (")[0]  # as in "Modern Greek (1453-)"
+
+
+def language_code(given: str) -> str:
+    """The ISO 639-1 code for `de`, `ger`, `de-AT` or `German`. It is "" for several languages, or an unknown one."""
+    if not (name := regex.sub(r"(?<=^\w{2,3})[-_][\w-]+$", "", given.strip())):
+        return ""
+    import iso639  # noqa: PLC0415
+
+    try:
+        return iso639.Language.match(name.lower(), strict_case=False).part1 or ""
+    except iso639.LanguageNotFoundError:
+        return ""
 
 
 def _even_sample(texts: list[str]) -> str:
@@ -67,6 +90,6 @@ def _in_main_script(words: list[str]) -> list[str]:
 def _identifier() -> "LanguageIdentifier":
     from py3langid.langid import MODEL_FILE, LanguageIdentifier  # noqa: PLC0415  (only where a language is told)
 
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
     identifier.set_languages([code for code in identifier.labels if len(code) == 2])
     return identifier

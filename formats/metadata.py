@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from formats.errors import FormatError
+from formats.languages import language_code
 from formats.tables import OnUnread, read_table
 from formats.xml import local_name, numbers, stream_elements
 
@@ -16,6 +17,7 @@ _COLUMNS = {
     "creator": ("creator", "author", "creators", "authors"),
     "year": ("year", "date", "published"),
     "subject": ("subject", "subjects", "keywords"),
+    "language": ("language", "languages", "lang"),
 }
 _YEAR = re.compile(r"(?<![0-9])(1[0-9]|20)[0-9]{2}(?![0-9])")
 # A spreadsheet that formats the column as numbers writes 1922 as 1,922 or 1 922.
@@ -28,6 +30,7 @@ class Metadata:
     creator: str = ""
     year: int | None = None
     subject: str = ""
+    language: str = ""  # ISO 639-1
 
 
 def parse_year(text: str) -> int | None:
@@ -47,7 +50,7 @@ def from_fields(fields: Mapping[str, object]) -> Metadata:
         return "; ".join(" ".join(str(item).replace("\0", "").split()) for item in values)
 
     year = parse_year(joined("year")) or parse_year(joined("date"))
-    return Metadata(joined("title"), joined("creator"), year, joined("subject"))
+    return Metadata(joined("title"), joined("creator"), year, joined("subject"), language_code(joined("language")))
 
 
 def read_meta_xml(path: Path) -> Metadata:
@@ -81,4 +84,8 @@ def read_metadata_table(path: Path, on_unread: OnUnread | None = None) -> tuple[
             raise FormatError(f"{identifier} is listed twice, with different details", line=line)
         elif year and metadata.year is None:
             remarks.append(f"line {line}: {year!r} holds no four-digit year, so the year was left blank")
+        if identifier and row.get("language") and not metadata.language:
+            remarks.append(
+                f"line {line}: {row['language']!r} is not the name or code of one language, so it was not used"
+            )
     return books, remarks

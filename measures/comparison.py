@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from formats.annotated.documents import OUTSIDE, Document, Place, TokenScores
 from formats.annotated.evaluation_sets import is_from_hipe
@@ -19,6 +20,7 @@ from measures.scoring import MEASURES, PassageCount, Scorecard, scorecard
 from measures.span_alignment import align_spans
 from measures.spans import moved_spans
 from measures.token_aucs import TokenAucs, has_scores, token_aucs, unscored_spans, with_spans_as_tokens
+from measures.word_lists import WordLists, word_lists_by_document
 
 
 @dataclass(frozen=True)
@@ -82,8 +84,12 @@ class Comparison:
     details: DetailScores | None  # if both sides have links, attributes or relations
     aucs: TokenAucs | None  # if the run has scores
 
+    @cached_property
+    def _word_lists(self) -> dict[str, WordLists]:
+        return word_lists_by_document(self.texts)
+
     def errors(self, measure: str) -> Errors:
-        found = list(differences(self.texts, measure))
+        found = list(differences(self.texts, measure, self._word_lists))
         total = self.cards[measure].total
         return Errors(found, patterns(found, Matches(total.gold, total.predicted, total.correct)))
 

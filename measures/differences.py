@@ -1,4 +1,4 @@
-"""Where two sets of spans differ, and the habits of annotation that would explain it. Its word lists are English."""
+"""Where two sets of spans differ, and the habits of annotation that would explain it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -8,12 +8,13 @@ from typing import NamedTuple
 import regex
 
 from formats.annotated.documents import Span
-from formats.mentions import Excerpt, excerpt, is_name, is_pronoun, one_line
+from formats.mentions import Excerpt, excerpt, is_name, one_line
 from measures.aligned_texts import GOLD, PREDICTED, AlignedText
 from measures.hipe import RESPELT
 from measures.matches import Matches
 from measures.scoring import MEASURES
 from measures.spans import confusions, inner_spans, overlapping_pairs
+from measures.word_lists import WordLists
 
 MISSED = "missed"
 SPURIOUS = "spurious"
@@ -24,12 +25,6 @@ KINDS = (MISSED, SPURIOUS, BOUNDARY, LABEL)
 _LACKING = "In text that the run lacks"
 _COMMONEST = 8
 _WORD = regex.compile(r"['\u2019]s\b|\w+", regex.IGNORECASE)
-_DETERMINER = regex.compile("the|an?|my|thy|his|her|its|our|your|their|th(is|at|[eo]se)")
-_HONORIFIC = regex.compile(
-    "mr|mrs|ms|miss|misses|messrs|mister|master|mistress|sir|madame?|dame|lord|lady|dr|doctor|prof(essor)?|rev(erend)?"
-    "|st|saint|capt(ain)?|col(onel)?|gen(eral)?|major|lieutenant|sergeant|admiral|judge|president|squire|father|aunt"
-    "|uncle|king|queen|prince(ss)?|duke|duchess|count(ess)?|baron(ess)?|monsieur|mademoiselle|mme|mlle|herr|frau|don"
-)
 
 
 Pair = tuple[Span | None, Span | None]  # gold and predicted
@@ -79,12 +74,13 @@ class Pattern:
     commonest: list[WordCount]
 
 
-def differences(texts: Sequence[AlignedText], measure: str) -> Iterator[SpanDifference]:
-    """The differences that the measure counts as errors, in reading order."""
+def differences(texts: Sequence[AlignedText], measure: str, lists: Mapping[str, WordLists]) -> Iterator[SpanDifference]:
+    """The differences that the measure counts as errors, in reading order. `lists` are by document."""
     labels = {side: {span.label for aligned in texts for span in getattr(aligned, side)} for side in (GOLD, PREDICTED)}
     for aligned in texts:
         pairs = _unmatched(aligned, measure)
-        reasons = _token_reasons(pairs, aligned, labels) if measure == "token" else _reasons(pairs, aligned, labels)
+        explain = _token_reasons if measure == "token" else _reasons
+        reasons = explain(pairs, aligned, labels, lists[aligned.document])
         for (gold, given), reason in zip(pairs, reasons, strict=True):
             yield SpanDifference(*reason, aligned.document, _quoted(gold, aligned.text), _quoted(given, aligned.text))
 
@@ -109,35 +105,35 @@ def _overlaps(gold: set[Span], predicted: set[Span]) -> list[tuple[Span, Span]]:
     return max(equal_first, overlapping_pairs(gold, predicted), key=len)
 
 
-def _reasons(pairs: Sequence[Pair], aligned: AlignedText, labels: Labels) -> Iterator[Reason]:
+def _reasons(pairs: Sequence[Pair], aligned: AlignedText, labels: Labels, lists: WordLists) -> Iterator[Reason]:
     inner = {GOLD: inner_spans(aligned.gold), PREDICTED: inner_spans(aligned.predicted)}
     for gold, given in pairs:
         if gold and given:
-            yield _reason_for_pair(gold, given, aligned.text)
+            yield _reason_for_pair(gold, given, aligned.text, lists)
         elif gold:
             words = one_line(aligned.text[gold.start : gold.end])
             if gold in aligned.lacking:
                 pattern = _LACKING
             else:
-                pattern = _pattern_of_unmatched(gold, words, labels[PREDICTED], gold in inner[GOLD])
+                pattern = _pattern_of_unmatched(gold, words, labels[PREDICTED], gold in inner[GOLD], lists)
             yield Reason(MISSED, pattern, GOLD, words)
         elif given:
             words = one_line(aligned.text[given.start : given.end])
-            pattern = _pattern_of_unmatched(given, words, labels[GOLD], given in inner[PREDICTED])
+            pattern = _pattern_of_unmatched(given, words, labels[GOLD], given in inner[PREDICTED], lists)
             yield Reason(SPURIOUS, pattern, PREDICTED, words)
 
 
-def _token_reasons(pairs: Sequence[Pair], aligned: AlignedText, labels: Labels) -> Iterator[Reason]:
+def _token_reasons(pairs: Sequence[Pair], aligned: AlignedText, labels: Labels, lists: WordLists) -> Iterator[Reason]:
     """A token that only one side marks takes the pattern of the span that it is part of."""
     wrong_spans = _unmatched(aligned, "exact")
     pattern_of = {
         (side, token): reason.pattern
-        for pair, reason in zip(wrong_spans, _reasons(wrong_spans, aligned, labels), strict=True)
+        for pair, reason in zip(wrong_spans, _reasons(wrong_spans, aligned, labels, lists), strict=True)
         for side, span in zip((GOLD, PREDICTED), pair, strict=True)
         if span
         for token in aligned.tokens_of(span)
     }
-    for (gold, given), reason in zip(pairs, _reasons(pairs, aligned, labels), strict=True):
+    for (gold, given), reason in zip(pairs, _reasons(pairs, aligned, labels, lists), strict=True):
         token = gold or given
         yield reason._replace(pattern=pattern_of[reason.side, token]) if token and reason.side else reason
 
@@ -146,12 +142,14 @@ def _quoted(span: Span | None, text: str) -> QuotedSpan | None:
     return QuotedSpan(span.start, span.end, span.label, excerpt(text, span.start, span.end)) if span else None
 
 
-def _pattern_of_unmatched(span: Span, words: str, others_labels: Collection[str], is_inner: bool) -> str:
+def _pattern_of_unmatched(
+    span: Span, words: str, others_labels: Collection[str], is_inner: bool, lists: WordLists
+) -> str:
     if span.label not in others_labels:
         return f"{span.label}, a label that the other never gives"
-    if is_pronoun(words.lower()) and words != "US":
-        return "Pronouns"
-    if _HONORIFIC.fullmatch(words.casefold().rstrip(". ")):
+    if lists.stands_for_a_name(words):
+        return lists.pronouns
+    if lists.is_honorific(words.casefold().rstrip(". ")):
         return "Honorifics on their own"
     if not _WORD.search(words):
         return "Punctuation on its own"
@@ -159,10 +157,10 @@ def _pattern_of_unmatched(span: Span, words: str, others_labels: Collection[str]
         return "Spans inside another"
     if not is_name(words):
         return "Common-noun phrases"
-    return "Phrases that end in a name" if sum(map(str.islower, words.split())) > 1 else "Names"
+    return "Phrases that end in a name" if sum(map(str.islower, words.split())) > 1 else lists.names
 
 
-def _reason_for_pair(gold: Span, given: Span, text: str) -> Reason:
+def _reason_for_pair(gold: Span, given: Span, text: str, lists: WordLists) -> Reason:
     if gold.label != given.label:
         return Reason(LABEL, f"{gold.label} against {given.label}", "", one_line(text[gold.start : gold.end]))
     if given.note == RESPELT and (gold.start, gold.end) == (given.start, given.end):
@@ -174,13 +172,13 @@ def _reason_for_pair(gold: Span, given: Span, text: str) -> Reason:
     after = one_line(text[ends[0] : ends[1]])
     leading = _WORD.findall(before.casefold())
     trailing = _WORD.findall(after.casefold())
-    titles = [word for word in leading if not _DETERMINER.fullmatch(word)]
+    titles = [word for word in leading if not lists.leads_a_name(word)]
     if trailing:
         pattern = "A possessive ending" if not leading and trailing == ["'s"] else "Words that follow"
     elif titles:
-        pattern = "An honorific in front" if all(map(_HONORIFIC.fullmatch, titles)) else "Other words in front"
+        pattern = "An honorific in front" if all(map(lists.is_honorific, titles)) else "Other words in front"
     else:
-        pattern = "An article or determiner in front" if leading else "Punctuation at an edge"
+        pattern = lists.leading_words if leading else "Punctuation at an edge"
     return Reason(BOUNDARY, pattern, side, f"{before} … {after}".strip())
 
 

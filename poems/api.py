@@ -128,7 +128,7 @@ def _summaries(poems: QuerySet[Poem], visible: QuerySet[Poem]) -> list[PoemSumma
 
 def _poem_page(part: PoemPart, highlighter: Highlighter) -> PoemPage:
     page = part.page
-    lines = highlighter.lines(page.text, [*part.title_lines, *part.lines])
+    lines = highlighter.lines(page.text, page.book.read_as, [*part.title_lines, *part.lines])
     highlights = [highlight for line in lines for highlight in line.highlights]
     boxes, title_boxes = boxes_on(page, part.lines, part.title_lines)
     return PoemPage(page_info(page), boxes, title_boxes, highlight_boxes(page.with_layout(), highlights))
@@ -179,7 +179,7 @@ class PoemView(APIView):
         poem = get_object_or_404(book.poems, number=number)
         visible = visible_poems(signed_in(request))
         reprints = visible.filter(reprint=poem.reprint or 0).exclude(pk=poem.pk).order_by("book__year", "pk")
-        highlighter = Highlighter.for_query(checked(HighlightQuery, request.query_params)["q"])
+        highlighter = Highlighter.for_query(checked(HighlightQuery, request.query_params)["q"], book.read_as)
         parts = list(poem.parts.select_related("page__book"))
         return reply(
             PoemInfo(

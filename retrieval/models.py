@@ -3,6 +3,7 @@ from django.utils import timezone
 
 from annotations.models import Project, Topic
 from corpus.models import Collection
+from formats.languages import ENGLISH
 
 
 class Unit(models.TextChoices):
@@ -19,6 +20,10 @@ class StoredIndex(models.Model):
     segments = models.JSONField(default=list, help_text="The segments' folders, oldest first.")
     documents = models.PositiveIntegerField(default=0)
     text_versions = models.JSONField(default=dict, help_text="By page, the version indexed, unless it is the first.")
+    languages = models.JSONField(
+        null=True, help_text="By book, the language indexed, unless it is English. Null if languages were never told."
+    )
+    language_sizes = models.JSONField(default=dict, help_text="How many words it has in each language.")
     encoder = models.CharField(max_length=500, blank=True, help_text="The sentence model that made its vectors.")
     encoded = models.PositiveIntegerField(default=0)
 
@@ -27,6 +32,9 @@ class StoredIndex(models.Model):
 
     def __str__(self) -> str:
         return f"{self.unit} of collection {self.collection_id}"
+
+    def language_of(self, book_id: int) -> str:
+        return str((self.languages or {}).get(str(book_id), ENGLISH))
 
     @property
     def folder(self) -> str:
@@ -48,7 +56,7 @@ class InstalledEncoder(models.Model):
 
 
 class SearchResource(models.Model):
-    """An uploaded lexicon or set of tagged poems, in the form that the rankers use."""
+    """An uploaded lexicon, set of tagged poems or outside corpus, in the form that the rankers use."""
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="search_resources")
     kind = models.CharField(max_length=20, help_text="lexicon or tagged-poems.")

@@ -8,7 +8,7 @@ from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
 from corpus.models import Book, Collection
-from corpus.signals import book_added, text_changed
+from corpus.signals import book_added, language_changed, text_changed
 from corpus.storage import delete_folder
 from poems.signals import poems_changed
 from retrieval.indexes.job_kinds import request_reindexing
@@ -24,6 +24,13 @@ def index_the_new_pages(book: Book, **_: Any) -> None:
 def index_the_corrected_pages(book_id: int, **_: Any) -> None:
     for collection_id in Book.objects.filter(pk=book_id).values_list("collection", flat=True):
         request_reindexing(collection_id, Unit.PAGES)
+
+
+@receiver(language_changed)
+def index_the_book_in_its_language(book_id: int, **_: Any) -> None:
+    for collection_id in Book.objects.filter(pk=book_id).values_list("collection", flat=True):
+        for unit in Unit:
+            request_reindexing(collection_id, unit)
 
 
 @receiver(poems_changed)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from active_learning.profiles.terms import count_terms, signature, term_ids
+from formats.languages import ENGLISH
 from formats.page import PageText
 from poetry_model.features import FEATURES_VERSION, book_features
 
@@ -28,8 +29,10 @@ class Profile:
     counts: NDArray[np.int32]
 
     @classmethod
-    def of_book(cls, book_id: int, page_ids: Sequence[int], pages: Sequence[PageText]) -> "Profile":
-        counted = [count_terms(page.text) for page in pages]
+    def of_book(
+        cls, book_id: int, page_ids: Sequence[int], pages: Sequence[PageText], language: str = ENGLISH
+    ) -> "Profile":
+        counted = [count_terms(page.text, language) for page in pages]
         ids = [term_ids(counts) for counts in counted]
         return cls(
             page_ids=np.array(page_ids, dtype=np.int64),

@@ -7,26 +7,33 @@ from collections.abc import Iterable
 
 import numpy as np
 import regex
-import Stemmer
 from numpy.typing import NDArray
 
+from formats.languages import ENGLISH
 from formats.page import dehyphenate
+from formats.stemming import stems_of
 
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
-_stemmer = Stemmer.Stemmer("english")
 _SIGNATURE_LENGTH = 32
 _MULTIPLIERS = np.random.default_rng(0).integers(2**31, size=_SIGNATURE_LENGTH, dtype=np.uint32) * 2 + 1
 _ALIKE_FROM = 0.7
 _NO_TERM = 2**32 - 1
 
 
-def count_terms(text: str) -> Counter[str]:
+def count_terms(text: str, language: str = ENGLISH) -> Counter[str]:
     words = _WORD.findall(unicodedata.normalize("NFKC", dehyphenate(text)).casefold())
-    return Counter(_stemmer.stemWords(words))
+    return Counter(stems_of(words, language))
 
 
-def has_any(terms: Iterable[str], *texts: object) -> bool:
-    return not count_terms(" ".join(map(str, texts))).keys().isdisjoint(terms)
+def terms_in_each(words: str, languages: Iterable[str]) -> list[str]:
+    """The words' stems in every one of the languages, since a few words do not say which they are in."""
+    return list(dict.fromkeys(term for language in sorted(set(languages)) for term in count_terms(words, language)))
+
+
+def has_any(words: str, language: str, *texts: object) -> bool:
+    """Whether a book's metadata has one of the words. A catalogue may describe any book in English."""
+    about = " ".join(map(str, texts))
+    return any(count_terms(about, each).keys() & count_terms(words, each).keys() for each in {language, ENGLISH})
 
 
 def term_ids(terms: Iterable[str]) -> NDArray[np.uint32]:

@@ -11,14 +11,16 @@ from active_learning.evidence.drawing import with_disagreements
 from active_learning.models import SamplingPlan
 from active_learning.profiles.cache import book_profile
 from active_learning.profiles.profile import Profile
-from active_learning.profiles.terms import count_terms, has_any, signature, term_ids
+from active_learning.profiles.terms import count_terms, has_any, signature, term_ids, terms_in_each
 from active_learning.sampling.mixing import WINDOW, MixedDraw, RecentPage, mix
 from active_learning.sampling.strategies.base import SamplingContext
 from active_learning.sampling.strategies.expansion import relevance_model
 from annotations.adjudication.page_outcomes import page_outcomes
 from annotations.models import RANDOM, Draw, DrawState, Project
 from annotations.queue.draws import QUEUE_LENGTH, ChosenItem, page_hash, queue_draws
+from corpus.languages import settle_languages
 from corpus.models import Page
+from formats.languages import ENGLISH
 from jobs.progress import ProgressCallback
 
 MOST_PAGES_CONSIDERED = 20_000  # a larger pool is sampled by book
@@ -55,14 +57,16 @@ def _context(
     random: np.random.Generator,
     on_progress: ProgressCallback,
 ) -> SamplingContext | None:
-    terms = list(count_terms(plan.terms))
+    languages = {book.pk: book.read_as for book in project.books.only("language", "text_language")}
     drawn = dict(drawn_before.values_list("book").annotate(pages=Count("pk")))
     books = project.books.order_by("pk").values_list("pk", "page_count", "title", "creator", "subject")
     reserved = project.splits.filter(random_only=True).values("book")
     random_only = set(project.books.filter(identifier__in=reserved).values_list("pk", flat=True))
     sizes = {book: size for book, size, *_ in books if drawn.get(book, 0) < size and book not in random_only}
-    matching = {book for book, _, *about in books if has_any(terms, *about)}
+    matching = {book for book, _, *about in books if has_any(plan.terms, languages.get(book, ENGLISH), *about)}
     chosen = _books_to_consider(sizes, matching, f"{project.seed}/{sum(drawn.values()) // _DRAWS_PER_SAMPLE}")
+    languages |= settle_languages(project.books.filter(pk__in=chosen), on_progress)
+    terms = terms_in_each(plan.terms, languages.values())
     profiles = []
     for done, book in enumerate(chosen):
         on_progress(done / len(chosen), "Reading the books")
@@ -74,8 +78,9 @@ def _context(
     if plan.weights.get("expansion"):
         held_out = project.held_out_ids
         positives = [each.page_id for each in page_outcomes(project) if each.positive and each.book_id not in held_out]
-        texts = Page.objects.filter(pk__in=positives[-_POSITIVES_FOR_EXPANSION:]).order_by("pk")
-        context.relevance_model = relevance_model(texts.values_list("text", flat=True), ENGLISH_STOP_WORDS)
+        pages = Page.objects.filter(pk__in=positives[-_POSITIVES_FOR_EXPANSION:]).order_by("pk")
+        texts = [(text, languages.get(book, ENGLISH)) for text, book in pages.values_list("text", "book")]
+        context.relevance_model = relevance_model(texts, ENGLISH_STOP_WORDS)
     uses_the_model = plan.weights.get("uncertain") or plan.weights.get("certain")
     scorer = Scorer.of(project) if uses_the_model else None
     if scorer:
@@ -100,11 +105,12 @@ def _books_to_consider(sizes: dict[int, int], matching: set[int], seed: str) -> 
 
 
 def _recent_pages(drawn_before: QuerySet[Draw]) -> list[RecentPage | None]:
-    latest = drawn_before.order_by("-pk").values_list("strategy", "book", "page__text")[:WINDOW]
-    return [
-        None if strategy == RANDOM else RecentPage(book, signature(term_ids(count_terms(text))))
-        for strategy, book, text in reversed(list(latest))
-    ]
+    latest = drawn_before.order_by("-pk").select_related("book", "page")[:WINDOW]
+    return [None if draw.strategy == RANDOM else _recent_page(draw) for draw in reversed(list(latest))]
+
+
+def _recent_page(draw: Draw) -> RecentPage:
+    return RecentPage(draw.book_id, signature(term_ids(count_terms(draw.page.text, draw.book.read_as))))
 
 
 def _chosen_item(draw: MixedDraw, pages: Profile) -> ChosenItem:

@@ -15,6 +15,7 @@ from active_learning.profiles.profile import Profile
 from active_learning.sampling.mixing import WINDOW, RecentPage, mix
 from active_learning.sampling.strategies.base import SamplingContext
 from active_learning.sampling.strategies.expansion import relevance_model
+from formats.languages import ENGLISH
 from poetry_model.training import fit_trees
 
 ENOUGH = 0.9  # of the positives
@@ -27,6 +28,10 @@ class Corpus:
     texts: Sequence[str]
     terms: list[str] = field(default_factory=list)
     matching_books: set[int] = field(default_factory=set)
+    languages: Mapping[int, str] = field(default_factory=dict)  # by book
+
+    def language_of(self, row: int) -> str:
+        return self.languages.get(int(self.pages.book_ids[row]), ENGLISH)
 
     def thinned(self, prevalence: float, random: np.random.Generator) -> "Corpus":
         """Drop positive pages at random, until they are that share of the corpus."""
@@ -52,7 +57,7 @@ def replay(corpus: Corpus, weights: Mapping[str, float], budget: int, seed: int)
     while undrawn.any() and (len(order) < budget or positive[order].sum() < ENOUGH * positive.sum()):
         context = SamplingContext(pages, random, corpus.terms, corpus.matching_books)
         if weights.get("expansion"):
-            texts = (corpus.texts[row] for row in order if positive[row])
+            texts = ((corpus.texts[row], corpus.language_of(row)) for row in order if positive[row])
             context.relevance_model = relevance_model(texts, ENGLISH_STOP_WORDS)
         if (weights.get("certain") or weights.get("uncertain")) and len(set(positive[order])) == 2:
             trees = fit_trees(pages.features[order], positive[order], seed)

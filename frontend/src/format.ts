@@ -32,6 +32,9 @@ export const titleOf = (book: Book): string => book.title || book.identifier;
 
 export const bylineOf = (book: Book): string => [book.creator, book.year].filter(Boolean).join(", ");
 
+export const languageOf = ({ language }: Book): string =>
+  language && (new Intl.DisplayNames("en", { type: "language" }).of(language) ?? language);
+
 /** A query and the titles, or first lines, of the poems that were found for it. */
 export function candidateName({ query, passages }: Candidate): string {
   const titles = passages.map(({ title, text }) => `“${title || text.trim().split("\n")[0]}”`);

@@ -28,7 +28,7 @@ def ensure_index(collection_id: int, unit: str) -> StoredIndex:
     stored, _ = StoredIndex.objects.get_or_create(collection_id=collection_id, unit=unit)
     last = Job.objects.filter(subject=stored.job_subject).order_by("-pk").values_list("state", flat=True)
     # After a failure, it is not tried again until an admin asks.
-    if not is_ready(stored) and last.first() in (None, JobState.DONE, JobState.CANCELLED):
+    if (not is_ready(stored) or stored.languages is None) and last.first() in (None, JobState.DONE, JobState.CANCELLED):
         request_update(stored)
     return stored
 

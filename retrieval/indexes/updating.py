@@ -3,7 +3,8 @@
 import tempfile
 import time
 import uuid
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +12,10 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from more_itertools import chunked
 
+from corpus.languages import settle_languages
+from corpus.models import Book
 from corpus.storage import delete_folder, listing
+from formats.languages import ENGLISH
 from jobs.progress import ProgressCallback
 from retrieval.indexes.documents import BookState, book_states, documents_of, indexed_states, rows_of, text_versions
 from retrieval.indexes.encoder import installed_encoder, load_encoder
@@ -30,7 +34,9 @@ def is_behind(stored: StoredIndex) -> bool:
     for segment in load_search_space(stored).index.segments:
         indexed |= indexed_states(stored.unit, segment)
     has_corrections = stored.text_versions != text_versions(stored.unit, stored.collection_id)
-    return has_corrections or indexed != book_states(stored.unit, stored.collection_id)
+    books = stored.collection.books.only("language", "text_language")
+    in_other_language = stored.languages is None or any(stored.language_of(book.pk) != book.read_as for book in books)
+    return has_corrections or in_other_language or indexed != book_states(stored.unit, stored.collection_id)
 
 
 class IndexUpdate:
@@ -50,14 +56,16 @@ class IndexUpdate:
         versions = text_versions(self._stored.unit, self._stored.collection_id)
         corrected = [int(page) for page, number in versions.items() if self._stored.text_versions.get(page) != number]
         self._stored.text_versions = versions
+        in_other_language = self._update_languages(wanted, corrected)
         spare_vectors: dict[int, np.ndarray] = {}  # of the pages that are read again only since their book is
         for folder, segment in list(self._segments.items()):
             books = indexed_states(self._stored.unit, segment)
             is_corrected = np.isin(segment.ids, corrected)
             corrected_books = set(segment.books[is_corrected].tolist())
-            is_spare = np.isin(segment.books, list(corrected_books)) & ~is_corrected
+            read_again = corrected_books | in_other_language
+            is_spare = np.isin(segment.books, list(read_again)) & ~is_corrected
             spare_vectors.update(zip(segment.ids[is_spare].tolist(), segment.vectors[is_spare], strict=True))
-            same = [book for book, state in books.items() if wanted.get(book) == state and book not in corrected_books]
+            same = [book for book, state in books.items() if wanted.get(book) == state and book not in read_again]
             if len(same) < len(books):
                 self._replace([folder], merge_segments([(segment, np.isin(segment.books, same))]))
             for book in same:
@@ -69,13 +77,29 @@ class IndexUpdate:
                 self._publish()
         self._publish()
 
+    def _update_languages(self, wanted: dict[int, BookState], corrected: list[int]) -> set[int]:
+        """Returns the books whose language is no longer the one that they were indexed in."""
+        stored = self._stored
+        changed = set()  # new OCR may have turned noise into German
+        for segment in self._segments.values():
+            changed |= {
+                book for book, state in indexed_states(stored.unit, segment).items() if wanted.get(book) != state
+            }
+            changed |= set(segment.books[np.isin(segment.ids, corrected)].tolist())
+        books = Book.objects.filter(collection=stored.collection_id)
+        languages = settle_languages(books, self._on_progress, changed)
+        in_other_language = {book for book, language in languages.items() if language != stored.language_of(book)}
+        stored.languages = {str(book): language for book, language in languages.items() if language != ENGLISH}
+        return in_other_language
+
     def _next_documents(self, waiting: list[int], books: int) -> Iterator[Document]:
         count = 0
         while waiting and count < LARGEST_SEGMENT:
             self._on_progress(1 - len(waiting) / books, "Reading the books")
-            documents = documents_of(self._stored.unit, waiting.pop())
+            book = waiting.pop()
+            documents = documents_of(self._stored.unit, book)
             count += len(documents)
-            yield from documents
+            yield from (each._replace(language=self._stored.language_of(book)) for each in documents)
 
     def _add(self, segment: Segment) -> None:
         """Merge segments of similar size, so that they stay few and a document is rewritten only a few times."""
@@ -133,6 +157,7 @@ class IndexUpdate:
         stored.format_version = FORMAT_VERSION
         stored.segments = list(self._segments)
         stored.documents = sum(map(len, segments))
+        stored.language_sizes = _language_sizes(stored, segments)
         stored.encoder = str(self._encoder or "")
         stored.encoded = stored.documents - sum(len(_unencoded(segment)) for segment in segments)
         stored.save(force_update=True)
@@ -140,6 +165,15 @@ class IndexUpdate:
         for folder in in_storage - set(stored.segments):
             delete_folder(folder)
         delete_stale_copies(stored)
+
+
+def _language_sizes(stored: StoredIndex, segments: Iterable[Segment]) -> dict[str, int]:
+    sizes = Counter[str]()
+    for segment in segments:
+        books, numbers = np.unique(segment.books, return_inverse=True)
+        for book, size in zip(books.tolist(), np.bincount(numbers, segment.lengths).tolist(), strict=True):
+            sizes[stored.language_of(book)] += int(size)
+    return dict(sizes)
 
 
 def _with_vectors(segment: Segment, known: dict[int, np.ndarray]) -> Segment:

@@ -12,6 +12,8 @@ from more_itertools import chunked
 from rapidfuzz.distance import Indel
 
 from annotations.models import Project, Topic
+from corpus.models import Book
+from formats.languages import ENGLISH
 from formats.search_terms import terms_of
 from poems.models import Poem
 from poems.reprints import letters_of
@@ -82,10 +84,12 @@ def _first_that_is_the_same(printing: _Printing, others: list[_Printing], query:
     texts = dict(poems.values_list("pk", "words"))
     text = texts.get(printing.poem_id, "")
     letters = letters_of(text)
-    matched = terms_of(query).keys() & terms_of(text).keys()
+    book = Book.objects.filter(poems=printing.poem_id).first()
+    language = book.read_as if book else ENGLISH
+    matched = terms_of(query, language).keys() & terms_of(text, language).keys()
     for other in others:
         other_text = texts.get(other.poem_id, "")
         alike = letters and Indel.normalized_similarity(letters, letters_of(other_text), score_cutoff=_SAME_FROM)
-        if alike and matched <= terms_of(other_text).keys():
+        if alike and matched <= terms_of(other_text, language).keys():
             return other
     return None

@@ -14,6 +14,7 @@ class Need(StrEnum):
     ENCODER = "encoder"
     LEXICON = "lexicon"
     TAGGED_POEMS = "tagged-poems"
+    OUTSIDE_CORPUS = "outside-corpus"
 
 
 class Ranker(NamedTuple):
@@ -26,6 +27,7 @@ class Ranker(NamedTuple):
 RANKERS = {
     "fusion": Ranker("Words and meaning", meaning.fusion, ("documents", "terms"), Need.ENCODER),
     "expansion": Ranker("Expansion", expansion.expansion, ("documents", "terms", "source")),
+    "outside": Ranker("Outside expansion", expansion.expansion, ("documents", "terms"), Need.OUTSIDE_CORPUS),
     "likelihood": Ranker("Query likelihood", lexical.rank_by_likelihood),
     "bm25": Ranker("BM25", lexical.rank_by_bm25),
     "embeddings": Ranker("Meaning alone", meaning.embeddings, (), Need.ENCODER),

@@ -40,7 +40,7 @@ class RankingQuery:
     terms: Weights
     feedback_documents: int = 10
     feedback_terms: int = 50
-    source: SearchSpace | None = None  # another collection to expand from
+    source: SearchSpace | None = None  # another collection, or an outside corpus, to expand from
     # These are set only for a ranker that needs them.
     encoder: "Encoder | None" = None
     table: TermTable | None = None

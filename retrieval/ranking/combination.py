@@ -9,6 +9,7 @@ from itertools import product
 
 import numpy as np
 
+from formats.languages import ENGLISH
 from formats.search_terms import terms_of
 from retrieval.ranking.base import Ranked, RankingQuery, SearchSpace
 from retrieval.ranking.expansion import DOCUMENTS, TERMS, Feedback, mixed
@@ -62,12 +63,13 @@ def learn_mixture(
     source: SearchSpace | None,
     categories: Mapping[str, list[int]],
     on_progress: Callable[[float], None],
+    language: str = ENGLISH,
 ) -> LearnedMixture | None:
     """Each category's name is a query, for which its rows are relevant. Returns None if too few names find any."""
     examples = []
     for done, (category, rows) in enumerate(categories.items()):
         on_progress(done / len(categories) / 2)
-        if example := _training_query(poems, source, category, rows):
+        if example := _training_query(poems, source, terms_of(category, language), rows):
             examples.append(example)
     if len(examples) < FOLDS:
         return None
@@ -87,10 +89,10 @@ def learn_mixture(
 
 
 def _training_query(
-    poems: SearchSpace, source: SearchSpace | None, category: str, rows: list[int]
+    poems: SearchSpace, source: SearchSpace | None, terms: Weights, rows: list[int]
 ) -> _TrainingQuery | None:
-    expansions = _queries(poems, source, terms_of(category))
-    runs = [log_likelihoods(poems.index, terms) for terms in expansions.values()]
+    expansions = _queries(poems, source, terms)
+    runs = [log_likelihoods(poems.index, expanded) for expanded in expansions.values()]
     rankings = [best_rows(np.where(unmatched, UNMATCHED, scores), _POOL_DEPTH) for scores, unmatched in runs]
     pool = np.unique(np.concatenate(rankings))
     tagged = np.isin(pool, rows)

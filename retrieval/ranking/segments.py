@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from formats.languages import ENGLISH
 from formats.search_terms import LONGEST_TERM, terms_of
 
 FORMAT_VERSION = 1  # raise it when terms or arrays change, and every index is made again
@@ -22,6 +23,7 @@ class Document(NamedTuple):
     id: int
     book: int
     text: str
+    language: str = ENGLISH
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ def build_segment(documents: Iterable[Document]) -> Segment:
     columns = array("i")
     counts = array("i")
     for document in documents:
-        found = terms_of(document.text)
+        found = terms_of(document.text, document.language)
         ids.append(document.id)
         books.append(document.book)
         columns.extend(map(numbers.__getitem__, found))

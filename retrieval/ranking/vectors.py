@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 from scipy import sparse
 
+from formats.languages import ENGLISH
 from formats.search_terms import terms_of
 from retrieval.ranking.base import Ranked, RankingQuery, TermTable
 from retrieval.ranking.index import UNMATCHED
@@ -14,11 +15,11 @@ from retrieval.ranking.segments import TERM, Segment
 _CATEGORY_SHARE = 0.9  # the thesis's best lambda
 
 
-def lexicon_table(entries: Iterable[tuple[str, str, float]]) -> TermTable:
+def lexicon_table(entries: Iterable[tuple[str, str, float]], language: str = ENGLISH) -> TermTable:
     """From words, emotions and weights. A stem takes its strongest word's weight; phrases are passed over."""
     cells: dict[tuple[bytes, str], float] = {}
     for word, name, weight in entries:
-        terms = list(terms_of(word))
+        terms = list(terms_of(word, language))
         if weight > 0 and len(word.split()) == 1 and len(terms) == 1:
             cells[terms[0], name] = max(weight, cells.get((terms[0], name), 0))
     stems, rows = np.unique(np.array([term for term, _ in cells], TERM), return_inverse=True)

@@ -1,4 +1,4 @@
-"""Uploading a lexicon or a set of tagged poems."""
+"""Uploading a lexicon, a set of tagged poems or an outside corpus."""
 
 from django.urls import path
 from rest_framework import serializers
@@ -19,7 +19,9 @@ from retrieval.resources.job_kinds import import_resource, resource_subject
 
 
 class NewResource(serializers.Serializer):
-    kind = serializers.ChoiceField([Need.LEXICON.value, Need.TAGGED_POEMS.value], help_text="What the file holds.")
+    kind = serializers.ChoiceField(
+        [Need.LEXICON.value, Need.TAGGED_POEMS.value, Need.OUTSIDE_CORPUS.value], help_text="What the file holds."
+    )
     upload = serializers.UUIDField(help_text="The id of an upload that has exactly one file.")
     encoding = EncodingField()
     source = id_field(  # type: ignore[assignment]
@@ -33,7 +35,7 @@ class NewResource(serializers.Serializer):
 class ResourcesView(APIView):
     @endpoint(JobInfo, body=NewResource, status=202)
     def post(self, request: Request, collection_id: int) -> Response:
-        """Import a lexicon or a set of tagged poems. It replaces any of the same kind that the collection has."""
+        """Import a lexicon, tagged poems or an outside corpus. It replaces any of that kind that the collection has."""
         user = site_admin(request)
         fields = checked(NewResource, request.data)
         collection = searchable_collection(request, collection_id)

@@ -1,9 +1,10 @@
-"""The job that imports a lexicon or a set of tagged poems."""
+"""The job that imports a lexicon, a set of tagged poems or an outside corpus."""
 
 from pathlib import Path
 
 from api_base.refusals import Refusal
-from corpus.models import Collection
+from corpus.languages import settle_languages
+from corpus.models import Book, Collection
 from corpus.previews import discard_upload_of, is_preview
 from corpus.uploads import upload_on_disk
 from formats.encodings import text_encoding
@@ -15,7 +16,14 @@ from jobs.progress import Run
 from retrieval.indexes.job_kinds import build_now
 from retrieval.models import SearchResource, StoredIndex
 from retrieval.ranking import Need
-from retrieval.resources.tables import describe_tagged_poems, learn_from_tagged_poems, lexicon_from, store_resource
+from retrieval.resources.outside_corpus import OutsideCorpus, packed
+from retrieval.resources.tables import (
+    describe_tagged_poems,
+    learn_from_tagged_poems,
+    lexicon_from,
+    store_resource,
+    store_table,
+)
 
 _LARGEST_FILE = 100 * 2**20
 
@@ -44,19 +52,30 @@ def import_resource(run: Run) -> str:
 
 def _import_file(run: Run, path: Path) -> str:
     arguments = run.job.arguments
+    languages = set(settle_languages(Book.objects.filter(collection=arguments["collection"]), run.report).values())
+    resource = SearchResource(collection_id=arguments["collection"], kind=arguments["kind"], name=path.name)
+    if arguments["kind"] == Need.OUTSIDE_CORPUS:
+        return _import_corpus(run, resource, OutsideCorpus(path, languages))
     text = read_text(path)
     is_lexicon = arguments["kind"] == Need.LEXICON
     if is_preview(run.job):
-        return lexicon_from(text).summary if is_lexicon else describe_tagged_poems(text)
-    resource = SearchResource(collection_id=arguments["collection"], kind=arguments["kind"], name=path.name)
+        return lexicon_from(text, languages).summary if is_lexicon else describe_tagged_poems(text)
     if is_lexicon:
-        new = lexicon_from(text)
+        new = lexicon_from(text, languages)
     else:
         pages = build_now(StoredIndex.objects.get(pk=arguments["source"]), run) if arguments["source"] else None
         resource.source_id = pages.collection_id if pages else None
-        new = learn_from_tagged_poems(text, pages, lambda done: run.report(done, "Learning"))
-    store_resource(run.job, resource, new)
+        new = learn_from_tagged_poems(text, pages, lambda done: run.report(done, "Learning"), languages)
+    store_table(run.job, resource, new)
     return new.summary
+
+
+def _import_corpus(run: Run, resource: SearchResource, corpus: OutsideCorpus) -> str:
+    resource.summary = corpus.summary
+    if not is_preview(run.job):
+        segment = corpus.indexed(lambda done: run.report(done, "Reading the corpus"))
+        store_resource(run.job, resource, packed(segment), ".npy")
+    return resource.summary
 
 
 def resource_subject(collection: Collection) -> str:

@@ -2,7 +2,7 @@
 
 import io
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 
@@ -28,11 +28,16 @@ from retrieval.ranking.combination import FOLDS, learn_mixture
 from retrieval.ranking.index import Index
 from retrieval.ranking.segments import Document, build_segment
 from retrieval.ranking.vectors import category_table, lexicon_table
+from retrieval.resources.languages import language_among, language_note
 
 FEWEST_POEMS = 5
 MOST_CATEGORIES = 200
 _NAMES_LISTED = 8
-_NOUNS: dict[str, str] = {Need.LEXICON: "lexicon", Need.TAGGED_POEMS: "set of tagged poems"}
+_NOUNS: dict[str, str] = {
+    Need.LEXICON: "lexicon",
+    Need.TAGGED_POEMS: "set of tagged poems",
+    Need.OUTSIDE_CORPUS: "corpus",
+}
 _TOO_FEW_TAGS = f"it needs {FOLDS} tags that have {FEWEST_POEMS} poems each, and whose words occur in them"
 
 
@@ -45,15 +50,16 @@ class NewTable:
     mixture: dict[str, float] = field(default_factory=dict)
 
 
-def lexicon_from(text: str) -> NewTable:
+def lexicon_from(text: str, languages: Collection[str] = ()) -> NewTable:
     entries = read_lexicon(text)
-    table = lexicon_table(entries)
+    language = language_among(languages, dict.fromkeys(word for word, _, _ in entries))
+    table = lexicon_table(entries, language)
     if len(table.names) < 2:
         raise FormatError("it has single words for fewer than two emotions")
     summary = f"{len(table.terms):,} stems for {len(table.names):,} emotions: {_listed(table.names)}."
     if phrases := {word for word, _, _ in entries if len(word.split()) > 1}:
         summary += f" Phrases left out: {len(phrases):,}."
-    return NewTable(table, summary)
+    return NewTable(table, summary + language_note(language))
 
 
 def describe_tagged_poems(text: str) -> str:
@@ -65,12 +71,15 @@ def describe_tagged_poems(text: str) -> str:
     return " ".join([summary, *unread.notes()])
 
 
-def learn_from_tagged_poems(text: str, source: StoredIndex | None, on_progress: Callable[[float], None]) -> NewTable:
+def learn_from_tagged_poems(
+    text: str, source: StoredIndex | None, on_progress: Callable[[float], None], languages: Collection[str] = ()
+) -> NewTable:
     poems = read_tagged_poems(text)
     categories = _categories(poems)
-    segment = build_segment(Document(place, 0, text) for place, text in enumerate(poems.texts))
+    language = language_among(languages, poems.texts)
+    segment = build_segment(Document(place, 0, text, language) for place, text in enumerate(poems.texts))
     source_space = load_search_space(source) if source else None
-    learned = learn_mixture(SearchSpace(Index([segment])), source_space, categories, on_progress)
+    learned = learn_mixture(SearchSpace(Index([segment])), source_space, categories, on_progress, language)
     if not learned:
         raise FormatError(_TOO_FEW_TAGS)
     summary = (
@@ -78,7 +87,7 @@ def learn_from_tagged_poems(text: str, source: StoredIndex | None, on_progress: 
         f"held-out queries, the combination has mAP {learned.mean_ap:.3f}, "
         f"and likelihood {learned.likelihood_mean_ap:.3f}."
     )
-    return NewTable(category_table(segment, categories), summary, learned.mixture)
+    return NewTable(category_table(segment, categories), summary + language_note(language), learned.mixture)
 
 
 def _categories(poems: TaggedPoems) -> dict[str, list[int]]:
@@ -93,10 +102,7 @@ def _listed(names: list[str]) -> str:
     return ", ".join([*names[:_NAMES_LISTED], "…"] if len(names) > _NAMES_LISTED else names)
 
 
-def store_resource(job: Job, resource: SearchResource, new: NewTable) -> None:
-    """Save the unsaved `resource` with its table. If the job runs twice, only one is stored."""
-    if Operation.objects.filter(job=job).exists():
-        return
+def store_table(job: Job, resource: SearchResource, new: NewTable) -> None:
     content = io.BytesIO()
     weights = new.table.weights
     np.savez_compressed(
@@ -107,9 +113,16 @@ def store_resource(job: Job, resource: SearchResource, new: NewTable) -> None:
         indices=weights.indices,
         indptr=weights.indptr,
     )
-    resource.table = default_storage.save(f"search/{resource.collection_id}/{uuid.uuid4().hex}.npz", File(content))
     resource.summary = new.summary
     resource.mixture = new.mixture
+    store_resource(job, resource, content, ".npz")
+
+
+def store_resource(job: Job, resource: SearchResource, content: io.BytesIO, suffix: str) -> None:
+    """Save the unsaved `resource` with its file. If the job runs twice, only one is stored."""
+    if Operation.objects.filter(job=job).exists():
+        return
+    resource.table = default_storage.save(f"search/{resource.collection_id}/{uuid.uuid4().hex}{suffix}", File(content))
     with transaction.atomic():
         resource.save()
         summary = f"Imported a {_NOUNS[resource.kind]} from {resource.name}."

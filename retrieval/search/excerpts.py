@@ -39,7 +39,7 @@ def highlighter_with_expansion(query: Weights, expanded: Weights) -> Highlighter
 
 def best_excerpt(highlighter: Highlighter, parts: Sequence[tuple[Page, Sequence[int]]]) -> HighlightedExcerpt:
     """`parts` are the result's pages, each with the numbers of its lines that belong to the result."""
-    highlighted = [highlighter.lines(page.text, line_numbers) for page, line_numbers in parts]
+    highlighted = [highlighter.lines(page.text, page.book.read_as, line_numbers) for page, line_numbers in parts]
     windows = {
         (part, first): lines[first : first + LINES_SHOWN]
         for part, lines in enumerate(highlighted)

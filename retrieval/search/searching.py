@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
+from itertools import compress, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -17,12 +17,12 @@ from retrieval.indexes.job_kinds import ensure_index
 from retrieval.indexes.loading import is_ready, load_search_space
 from retrieval.models import SearchResource, StoredIndex, Unit
 from retrieval.ranking import RANKERS, Need
-from retrieval.ranking.base import RankingQuery
+from retrieval.ranking.base import RankingQuery, SearchSpace
 from retrieval.ranking.expansion import distinctive_terms
 from retrieval.ranking.index import UNMATCHED, Weights
-from retrieval.resources.tables import (
-    load_table,
-)
+from retrieval.ranking.reading import QueryReading, read_query
+from retrieval.resources.outside_corpus import load_outside_corpus
+from retrieval.resources.tables import load_table
 
 MOST_TERMS = 100
 _MOST_WITH_A_PHRASE = 2000  # documents, counted before reprints are grouped
@@ -31,6 +31,7 @@ _LACKING = {
     Need.ENCODER: "It needs a sentence model to have read the collection.",
     Need.LEXICON: "It needs a lexicon of emotions.",
     Need.TAGGED_POEMS: "It needs a set of tagged poems.",
+    Need.OUTSIDE_CORPUS: "It needs an outside corpus.",
 }
 
 
@@ -96,18 +97,22 @@ class Searcher:
         resource = self._resources.get(Need.TAGGED_POEMS) if method.ranker == "combination" else None
         return resource.source_id if resource else method.source
 
+    def read(self, text: str) -> QueryReading:
+        return read_query(text, self.space.index, self.stored.language_sizes)
+
     def search(self, text: str, method: Method, most: int, books: Sequence[int] | None = None) -> Results:
-        terms = dict(terms_of(text).most_common(MOST_TERMS))
+        terms = dict(islice(self.read(text).terms.items(), MOST_TERMS))
         return self._results(self._ranking_query(text, terms, method), method, most, books)
 
     def like(self, document: int, method: Method, most: int, books: Sequence[int] | None = None) -> Results:
         """Find documents like this one, leaving out itself and its reprints."""
         current = current_ids(self.stored.unit, [document]).get(document, 0)
         rows = rows_of(self.stored.unit).filter(pk=current, book__collection=self.stored.collection_id)
-        text = rows.values_list("words", flat=True).first()
+        text, book = rows.values_list("words", "book").first() or (None, 0)
         if text is None:
             raise Refusal("What this search began from has gone: its book was deleted, or searched for poems again.")
-        query = self._ranking_query(text, distinctive_terms(self.space.index, terms_of(text)), method)
+        terms = terms_of(text, self.stored.language_of(book))
+        query = self._ranking_query(text, distinctive_terms(self.space.index, terms), method)
         found = self._results(query, method, most + 1, books)
         others = np.array(found.ids) != current
         own_rows = np.flatnonzero(self.space.index.ids == document)
@@ -129,21 +134,25 @@ class Searcher:
     def _ranking_query(self, text: str, terms: Weights, method: Method) -> RankingQuery:
         need = RANKERS[method.ranker].needs
         resource = self._resources.get(need or "")
-        source = self.source_of(method)
-        pages = StoredIndex.objects.filter(collection=source, unit=Unit.PAGES).first() if source else None
-        if source and not pages:
-            raise Refusal("The collection to expand from has gone.")
+        corpus = resource if need == Need.OUTSIDE_CORPUS else None
         return RankingQuery(
             space=self.space,
             text=text,
             terms=terms,
             feedback_documents=method.documents,
             feedback_terms=method.terms,
-            source=Searcher(pages).space if pages else None,
+            source=load_outside_corpus(corpus.table) if corpus else self._source_pages(method),
             encoder=load_encoder(self._encoder.folder) if self._encoder and need == Need.ENCODER else None,
-            table=load_table(resource.table) if resource else None,
+            table=load_table(resource.table) if resource and not corpus else None,
             mixture=resource.mixture if resource else {},
         )
+
+    def _source_pages(self, method: Method) -> SearchSpace | None:
+        if not (source := self.source_of(method)):
+            return None
+        if not (pages := StoredIndex.objects.filter(collection=source, unit=Unit.PAGES).first()):
+            raise Refusal("The collection to expand from has gone.")
+        return Searcher(pages).space
 
     def _results(self, query: RankingQuery, method: Method, most: int, books: Sequence[int] | None) -> Results:
         scores, expanded = RANKERS[method.ranker].rank(query)

@@ -60,7 +60,7 @@ def test_text_match_is_stemmed_and_crosses_line_ends():
 
 def test_expansion_finds_pages_worded_like_the_positives():
     positive = prose("positive")
-    model = relevance_model([f"the the the {positive}"], stop_words=["the"])
+    model = relevance_model([(f"the the the {positive}", "en")], english_stop_words=["the"])
     assert "the" not in model
     alike = [f"{' '.join(positive.split()[n::2])} {verse(n)}" for n in range(2)]
     context = context_of([[*map(prose, range(20)), *alike]], relevance_model=model)

@@ -1,6 +1,9 @@
 import pytest
 
-from formats.languages import language_name, language_of
+from formats.languages import language_code, language_name, language_of, sure_language_of
+from formats.metadata import read_metadata_table
+from tests.support.editions import novel
+from tests.support.files import prose, write
 
 ENGLISH = "The miller walked down to the river every morning and counted the sacks that his sons had left there. " * 2
 GERMAN = "Der Müller ging jeden Morgen zum Fluss hinunter und zählte die Säcke, die seine Söhne dort ließen. " * 2
@@ -36,3 +39,19 @@ def test_names():
 def test_real_commentaries(shared_data, code, part):
     rows = (shared_data / f"hipe-ajmc/{code}-{part}.tsv").read_text().splitlines()
     assert language_of(row.split("\t")[0] for row in rows if not row.startswith("#")) == code
+
+
+def test_noise_is_in_no_sure_language():
+    assert [sure_language_of([text]) for text in (novel(1, 200), prose(1), GERMAN)] == ["", "", "de"]
+
+
+@pytest.mark.parametrize("given", ["de", "DE", "ger", "deu", "de-AT", " german "])
+def test_a_catalogues_names_for_a_language(given):
+    assert language_code(given) == "de"
+
+
+def test_metadata_that_names_no_one_language_is_remarked_on(tmp_path):
+    path = write(tmp_path, {"a.csv": "id,Language\na,fre\nb,eng; lat\nc,\nd,und\n"}) / "a.csv"
+    books, remarks = read_metadata_table(path)
+    assert [each.language for each in books.values()] == ["fr", "", "", ""]
+    assert [remark[:6] for remark in remarks] == ["line 3", "line 5"]

@@ -223,3 +223,15 @@ def test_the_paired_test_matches_scipys(documents, within):
     assert (ours.difference, ours.p) == pytest.approx((theirs.statistic, theirs.pvalue), abs=within)
     assert ours.low < ours.difference < ours.high
     assert paired_test(first, first).p == 1
+
+
+def test_patterns_use_the_word_lists_of_the_texts_language():
+    written = "Am Abend kam {} nach Hause, und {} erzählte, dass {} den ganzen Tag im Garten gearbeitet habe, weil "
+    written += "das Wetter so schön gewesen sei."
+    gold = marked(written.format("[Graf Otto]", "[er]", "[die Anna]"))
+    run = marked(written.format("Graf [Otto]", "er", "die [Anna]"))
+    assert [each.pattern for each in compare([gold], [run], Rules()).errors("exact").differences] == [
+        "An honorific in front",
+        "Pronouns and other stop words",
+        "An article or other stop word in front",
+    ]

@@ -187,3 +187,21 @@ def test_encoding_a_query_needs_no_torch(tmp_path):
     script = """import sys, pathlib; from retrieval.ranking.encoder import *
 Encoder(*(pathlib.Path(sys.argv[1], file) for file in FILES)).encode("sea"); assert "torch" not in sys.modules"""
     subprocess.run([sys.executable, "-c", script, tiny_encoder(tmp_path)], check=True)
+
+
+def test_an_outside_corpus_finds_a_poem_that_lacks_the_querys_words(admin, search):
+    assert "needs an outside corpus" in admin.get(search.route, expect=400, q="elegy", ranker="outside")["detail"]
+    assert "no words but stop words" in import_resource(admin, search, "outside-corpus", b'{"text": "Of the"}')
+    articles = b'{"title": "Elegy", "text": "An elegy is written to mourn"}\n{"text": "Soap is sold by grocers"}\n'
+    assert import_resource(admin, search, "outside-corpus", articles) == "11 words in 2 passages."
+    assert (search("elegy"), search("elegy", ranker="outside")) == ([], ["old%20odes/5/0+2"])
+    assert search("ocean", ranker="outside") == search("ocean", ranker="likelihood") == ["old%20odes/4/0+2"]
+
+
+def test_a_lexicon_is_read_in_the_collections_language(admin, search):
+    add_poems("lieder", ["Die Tränen fallen auf das Grab", "Am Morgen lacht die Sonne"], language="de")
+    words = "Träne Trauer Schmerz Kummer Leiden Klage Sehnsucht Einsamkeit Verzweiflung Abschied weinen traurig"
+    others = "Freude Glück lachen fröhlich Vergnügen Heiterkeit Zufriedenheit Hoffnung jubeln Sonne"
+    rows = [f"{word}\t{name}\t1" for name, some in (("sadness", words), ("joy", others)) for word in some.split()]
+    assert import_resource(admin, search, "lexicon", "\n".join(rows).encode()).endswith("It was read as German.")
+    assert search("Grab", ranker="emotions")[0] == "lieder/1/0+1"

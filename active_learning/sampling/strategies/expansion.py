@@ -7,20 +7,28 @@ import numpy as np
 
 from active_learning.profiles.terms import count_terms, term_ids
 from active_learning.sampling.strategies.base import Mask, Pick, SamplingContext, Unavailable, best_row, rows_among
+from formats.languages import ENGLISH
+from formats.stemming import stop_words
 
 QUERY_LENGTHS = (5, 10, 100)
 _DIRICHLET_PRIOR = 1500
 _SHORTEST_TERM = 3  # shorter ones are mostly OCR noise
 
 
-def relevance_model(positive_texts: Iterable[str], stop_words: Collection[str]) -> dict[str, float]:
-    """Each term's share of a page, summed over the pages (Lavrenko and Croft, with pages weighted alike)."""
-    stopped = count_terms(" ".join(stop_words))
+def relevance_model(positives: Iterable[tuple[str, str]], english_stop_words: Collection[str]) -> dict[str, float]:
+    """Each term's share of a page, summed over the pages (Lavrenko and Croft, with pages weighted alike).
+
+    `positives` are the pages' texts, each with its language.
+    """
+    stopped = {ENGLISH: count_terms(" ".join(english_stop_words))}
     model: dict[str, float] = defaultdict(float)
-    for counts in map(count_terms, positive_texts):
+    for text, language in positives:
+        if language not in stopped:
+            stopped[language] = count_terms(" ".join(stop_words(language)), language)
+        counts = count_terms(text, language)
         length = counts.total()
         for term, count in counts.items():
-            if len(term) >= _SHORTEST_TERM and term not in stopped:
+            if len(term) >= _SHORTEST_TERM and term not in stopped[language]:
                 model[term] += count / length
     return model
 

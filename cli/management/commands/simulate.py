@@ -1,6 +1,5 @@
 import json
 from argparse import ArgumentParser, ArgumentTypeError
-from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +9,14 @@ from tqdm import tqdm
 
 from active_learning.models import DEFAULT_TERMS, default_weights
 from active_learning.profiles.profile import Profile
-from active_learning.profiles.terms import count_terms, has_any
+from active_learning.profiles.terms import has_any, terms_in_each
 from active_learning.sampling.actions import STRATEGY_NAMES
 from active_learning.sampling.simulator import Corpus, labels_for_enough, replay
 from api_base.arguments import at_least
 from cli import labelled_books
 from cli.errors import plain_errors
 from formats.errors import errors_naming
+from formats.languages import ENGLISH, sure_language_of
 from formats.lines import lines_of
 from formats.metadata import read_metadata_table
 from formats.outputs import whole_output
@@ -129,7 +129,7 @@ def _of_books(options: dict[str, Any]) -> Corpus:
     truth = {page: each.positive for page, each in labelled_books.read_truth(options["labels"]).items()}
     with errors_naming(str(options["metadata"])):
         metadata = read_metadata_table(options["metadata"])[0] if options["metadata"] else {}
-    terms = list(count_terms(options["terms"]))
+    languages = {}
     matching = set()
     profiles = []
     texts: dict[labelled_books.Place, str] = {}
@@ -138,11 +138,15 @@ def _of_books(options: dict[str, Any]) -> Corpus:
         if options["fill"]:
             scores = starter().predict(describe_lines(list(map(lines_of, pages.values())))).scores
             truth = {page: False for page, score in zip(pages, scores, strict=True) if score < _NO_POETRY_BELOW} | truth
-        profile = Profile.of_book(number, range(len(pages)), list(pages.values()))
+        about = metadata.get(book.identifier)
+        language = (about and about.language) or sure_language_of(page.text for page in pages.values()) or ENGLISH
+        languages[number] = language
+        profile = Profile.of_book(number, range(len(pages)), list(pages.values()), language)
         profiles.append(profile.only(np.array([page in truth for page in pages])))
         texts |= {place: page.text for place, page in pages.items() if place in truth}
-        if book.identifier in metadata and has_any(terms, *astuple(metadata[book.identifier])):
+        if about and has_any(options["terms"], language, about.title, about.creator, about.subject):
             matching.add(number)
     labelled_books.check_present(options["labels"], truth, texts)
     positive = np.array([truth[page] for page in texts])
-    return Corpus(Profile.joined(profiles), positive, list(texts.values()), terms, matching)
+    terms = terms_in_each(options["terms"], languages.values())
+    return Corpus(Profile.joined(profiles), positive, list(texts.values()), terms, matching, languages)

@@ -72,7 +72,8 @@ export function AddBooks({ collection, hidden, onStarted }: Props): VNode {
       <Form submit="Preview" onSubmit={preview}>
         <FileDrop files={files} setFiles={setFiles} uploaded={uploaded} allowsSameNames>
           Text can be DjVu XML, hOCR, ALTO, ABBYY, PAGE, PDF or plain text. Scans can be JPEG, PNG, TIFF or JP2. A
-          folder of pages becomes one book. You can add a CSV file with the columns identifier, title, creator and year.
+          folder of pages becomes one book. You can add a CSV file with the columns identifier, title, creator, year and
+          language.
         </FileDrop>
         {looseGroupsOf(files).map((group) => (
           <Field

@@ -6,7 +6,7 @@ import { api, call } from "../api/client";
 import { ApiError } from "../api/errors";
 import { apiQuery } from "../api/queries";
 import type { Book } from "../api/types";
-import { bylineOf, count, percent, plural, titleOf } from "../format";
+import { bylineOf, count, languageOf, percent, plural, titleOf } from "../format";
 import { siteUrl } from "../paths";
 import { editorAddress } from "../poems/editor/address";
 import { POOR_OCR } from "../poems/marks";
@@ -110,7 +110,9 @@ export function BookScreen({ id }: { id: number }): VNode {
                 </a>
                 <h1 dir="auto">{titleOf(book)}</h1>
                 <p class="muted">
-                  {[bylineOf(book), plural(book.page_count, "page"), book.identifier].filter(Boolean).join(" · ")}
+                  {[bylineOf(book), languageOf(book), plural(book.page_count, "page"), book.identifier]
+                    .filter(Boolean)
+                    .join(" · ")}
                   {!book.has_scans && " · no scans, so its pages are drawn from the text"}
                 </p>
               </div>

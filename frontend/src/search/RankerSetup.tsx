@@ -21,6 +21,10 @@ const RESOURCES = {
     label: "Tagged poems",
     hint: "Needed to rank by category vectors or by the learned combination. It is a table with the columns text and tags.",
   },
+  "outside-corpus": {
+    label: "Outside corpus",
+    hint: "Needed for outside expansion, which adds related words from other writing, such as an encyclopaedia. It is a text file, JSON Lines with a text in each row, or a ZIP of such files.",
+  },
 } as const;
 
 interface Props {
@@ -107,6 +111,7 @@ export function RankerSetup(props: Props): VNode {
       )}
       <ResourceForm {...props} kind="lexicon" />
       <ResourceForm {...props} kind="tagged-poems" />
+      <ResourceForm {...props} kind="outside-corpus" />
     </>
   );
 }

@@ -19,9 +19,8 @@ from api_base.refusals import Refusal
 from api_base.views import checked, endpoint, id_field, reply, signed_in
 from corpus.access import page_for
 from corpus.highlighting import Highlighter, highlight_boxes
-from corpus.matching import matching
+from corpus.matching import matching, phrases_in
 from corpus.models import Collection
-from formats.search_terms import has_only_stop_words, terms_of, unsearched_words
 from poems.access import searchable_collection, visible_poems
 from poems.api import HighlightQuery
 from poems.models import PoemPart
@@ -121,15 +120,15 @@ def _books(collection: Collection, query: dict[str, Any]) -> list[int] | None:
     return list(collection.books.filter(wanted).values_list("pk", flat=True)) if wanted else None
 
 
-def _is_phrase(query: dict[str, Any]) -> bool:
+def _is_phrase(query: dict[str, Any], searcher: Searcher) -> bool:
     """A query of stop words alone, such as “to be or not to be”, gives a ranker nothing to rank by."""
-    return "like" not in query and has_only_stop_words(query["q"])
+    return "like" not in query and searcher.read(query["q"]).has_only_stop_words
 
 
-def _refuse_a_judged_query(request: Request, collection: Collection, text: str) -> None:
-    judged = queries_judged_by(signed_in(request), collection.pk).values_list("text", flat=True)
-    terms = terms_of(text).keys()
-    if any(terms & terms_of(each).keys() for each in judged):
+def _refuse_a_judged_query(request: Request, searcher: Searcher, text: str) -> None:
+    judged = queries_judged_by(signed_in(request), searcher.stored.collection_id).values_list("text", flat=True)
+    terms = searcher.read(text).terms.keys()
+    if any(terms & searcher.read(each).terms.keys() for each in judged):
         raise PermissionDenied(
             "You are judging a query that has one of these words. Its ranking is hidden from you, so that it cannot "
             "sway your grades. Search for other words."
@@ -141,25 +140,25 @@ def run_search(
 ) -> tuple[Searcher, Method, Results]:
     if not (query["q"] or "like" in query):
         raise Refusal("Give some words to search for.")
-    _refuse_a_judged_query(request, collection, query["q"])
     if query.get("from_year", 0) > query.get("to_year", 9999):
         raise Refusal("The first year is after the last.")
     request_encoder()
     searcher = Searcher(ensure_index(collection.pk, query["unit"]))
+    _refuse_a_judged_query(request, searcher, query["q"])
     method = method_from(request, query, searcher)
     books = _books(collection, query)
     if "like" in query:
         return searcher, method, searcher.like(query["like"], method, most, books)
-    if _is_phrase(query):
+    if _is_phrase(query, searcher):
         return searcher, method, searcher.phrase(query["q"], most, books)
     return searcher, method, searcher.search(query["q"], method, most, books)
 
 
-def _highlighter(query: dict[str, Any], found: Results) -> Highlighter:
+def _highlighter(query: dict[str, Any], searcher: Searcher, found: Results) -> Highlighter:
     if "like" in query:
         return highlighter_with_expansion({}, found.terms)
-    if _is_phrase(query):
-        return Highlighter.for_query(query["q"])
+    if _is_phrase(query, searcher):
+        return Highlighter((), phrases=phrases_in(query["q"]) or [query["q"]])
     return highlighter_with_expansion(found.terms, found.expanded_terms)
 
 
@@ -187,12 +186,12 @@ class SearchView(APIView):
         searcher, method, found = run_search(request, collection, query, end + 1)
         shown = slice(query["offset"], end)
         scores = dict(zip(found.ids[shown], found.scores[found.rows[shown]].tolist(), strict=True))
-        highlighter = _highlighter(query, found)
+        highlighter = _highlighter(query, searcher, found)
         if query["unit"] == Unit.POEMS:
             hits = poem_hits(collection_id, visible_poems(signed_in(request)), scores, highlighter)
         else:
             hits = page_hits(count_copies(searcher.space, found), scores, highlighter)
-        phrase = _is_phrase(query)
+        phrase = _is_phrase(query, searcher)
         documents_by_term, _ = searcher.space.index.frequencies(list(found.terms))
         return reply(
             Hits(
@@ -200,7 +199,7 @@ class SearchView(APIView):
                 hits=list(hits),
                 more=end < min(len(found.ids), MOST_RESULTS),
                 words_found=bool(found.ids if phrase else documents_by_term.any()),
-                unsearched=[] if phrase else unsearched_words(query["q"]),
+                unsearched=[] if phrase else searcher.read(query["q"]).unsearched,
                 phrase=phrase,
                 like=opening_words(query),
             )
@@ -227,7 +226,8 @@ class HighlightsView(APIView):
     def get(self, request: Request, page_id: int) -> Response:
         """Get the boxes around a query's words on a page."""
         page = page_for(signed_in(request), page_id)
-        words = Highlighter.for_query(checked(HighlightQuery, request.query_params)["q"]).highlights(page.text)
+        highlighter = Highlighter.for_query(checked(HighlightQuery, request.query_params)["q"], page.book.read_as)
+        words = highlighter.highlights(page.text, page.book.read_as)
         layout = page.with_layout()
         return reply(HighlightBoxes(highlight_boxes(layout, words)))
 
