@@ -53,6 +53,23 @@ def labels_of(typed: Sequence[str]) -> list[str]:
     return [label.strip() for label in ",".join(typed).split(",") if label.strip()]
 
 
+def named_paths(arguments: list[str]) -> dict[str, Path]:
+    """Read [NAME=]PATH arguments. The default name is the file's, or the whole path if that name is taken."""
+    named: dict[str, Path] = {}
+    for argument in arguments:
+        name = ""
+        path = argument
+        if "=" in argument and not Path(argument).exists():
+            name, _, path = argument.partition("=")
+        if not name:
+            file_name = Path(path).name
+            name = file_name if file_name and file_name not in named else path
+        if name in named:
+            raise CommandError(f"{name} is given twice")
+        named[name] = Path(path)
+    return named
+
+
 def read_all(command: BaseCommand, sources: Sequence[Path], reading: Reading, format_name: str | None) -> list[Files]:
     """Read each source: a file, a folder or a ZIP. Every broken file is reported before the command fails."""
     failures: list[FormatError] = []

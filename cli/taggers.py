@@ -17,6 +17,7 @@ from formats.annotated.documents import Document, Span
 from formats.annotated.parts import part_of, spans_inside
 from formats.errors import errors_naming
 from formats.notes import Notes
+from ner_model.scored_spans import scored_spans, token_scores
 from ner_model.tagged_texts import TagFunction
 from ner_model.texts import TokenizedText
 from suggesters.base import PredictedPage, Suggester
@@ -59,6 +60,9 @@ def add_tagger_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--tolerant", action="store_true", help="let a word list match words that OCR misread")
     parser.add_argument("--ignore-case", action="store_true", help="let a word list match capitals or small letters")
     parser.add_argument("--page-labels", action="store_true", help="give each text one label, and no spans")
+    parser.add_argument(
+        "--scores", action="store_true", help="write how likely each span is, and each token's labels, for an AUC"
+    )
     parser.add_argument("--exact", action="store_true", help="calculate at full precision, which is slower")
     parser.add_argument("--threads", type=at_least(1), help="default: one for each core")
 
@@ -74,7 +78,7 @@ def check_tagger_arguments(options: dict[str, Any]) -> None:
 
 def load_tagger(options: dict[str, Any], notes: Notes) -> Tagger:
     if options["kind"] is None:
-        return partial(_by_own_model, _own_model(options))
+        return partial(_by_own_model, _own_model(options), options["scores"])
     return partial(_by_suggester, _suggester(options, notes), options["page_labels"], notes)
 
 
@@ -92,9 +96,12 @@ def _own_model(options: dict[str, Any]) -> TagFunction:
     return partial(tag_texts, for_tagging(Network.load(Path(options["model"])), options["exact"]))
 
 
-def _by_own_model(tag: TagFunction, documents: Sequence[Document]) -> Iterator[Document]:
+def _by_own_model(tag: TagFunction, with_scores: bool, documents: Sequence[Document]) -> Iterator[Document]:
     for document, tagged in zip(documents, tag(map(TokenizedText.of, documents)), strict=True):
-        yield replace(document, spans=tagged.spans())
+        if with_scores:
+            yield replace(document, spans=scored_spans(tagged), token_scores=token_scores(tagged))
+        else:
+            yield replace(document, spans=tagged.spans())
 
 
 def _suggester(options: dict[str, Any], notes: Notes) -> Suggester:

@@ -9,8 +9,10 @@ from active_learning.tagger.labels import current_labels
 from active_learning.tagger.networks import fetch_ready_tagger, tagging_network
 from annotations.releases.snapshot import ReleaseSnapshot
 from api_base.refusals import Refusal
-from formats.annotated.documents import Document
+from formats.annotated.documents import Document, TokenScores
+from formats.annotated.scores import by_label
 from jobs.progress import ProgressCallback
+from ner_model.scored_spans import scored_spans, token_scores
 from ner_model.tagged_texts import TagFunction
 from ner_model.tagging import tag_texts
 from ner_model.texts import TokenizedText
@@ -40,5 +42,8 @@ def _tagged(
 ) -> Iterator[Document]:
     for done, (each, tagged) in enumerate(zip(texts, tag(map(TokenizedText.of, texts)), strict=True)):
         report(done / len(texts), f"Reading {each.name}")
-        spans = [replace(span, label=names.get(span.label, span.label)) for span in tagged.spans()]
-        yield Document(each.text, spans, each.name, tokens=each.tokens)
+        spans = [replace(span, label=names.get(span.label, span.label)) for span in scored_spans(tagged)]
+        if scores := token_scores(tagged):
+            labels = by_label((names.get(label, label), values) for label, values in scores.labels.items())
+            scores = TokenScores(scores.tokens, labels)
+        yield Document(each.text, spans, each.name, tokens=each.tokens, token_scores=scores)

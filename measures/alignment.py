@@ -1,6 +1,6 @@
 """Carrying offsets from one version of a text to another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -83,6 +83,20 @@ class Alignment:
         """The ranges of the target that the source lacks."""
         return _gaps(self._target, self._in_target_gap)
 
+    def passages(self, source_cuts: Sequence[int], target_cuts: Sequence[int]) -> list[tuple[Token, Token]]:
+        """The ranges of the source and of the target that match. Each ends at a gap, a move, or one of the cuts."""
+        in_source = np.flatnonzero(self._to_target >= 0)
+        in_target = self._to_target[in_source]
+        ends_one = np.diff(self._has_counterpart.cumsum()[in_target]) != 1  # what follows lies elsewhere in the target
+        ends_one |= np.diff(_stretches(self._source, self._in_source_gap, source_cuts)[in_source]) != 0
+        ends_one |= np.diff(_stretches(self._target, self._in_target_gap, target_cuts)[in_target]) != 0
+        edges = np.flatnonzero(ends_one) + 1
+        return [
+            (self._source.extent(source[0], source[-1] + 1), self._target.extent(target[0], target[-1] + 1))
+            for source, target in zip(np.split(in_source, edges), np.split(in_target, edges), strict=True)
+            if len(source)
+        ]
+
     def carry(self, start: int, end: int) -> Token | None:
         """Where a range of the source lies in the target. None if the target lacks it, or a gap or a move cuts it."""
         places = self._source.within(start, end)
@@ -119,6 +133,13 @@ class Alignment:
 
 def _size(blocks: list[Block]) -> int:
     return sum(block.size for block in blocks)
+
+
+def _stretches(text: Folded, in_gap: NDArray[np.bool_], cuts: Sequence[int]) -> Offsets:
+    """For each folded character, a number that grows at every gap and cut."""
+    steps = np.append(in_gap, False)
+    steps[[text.within(0, cut).stop for cut in cuts]] = True
+    return steps.cumsum()
 
 
 def _gaps(text: Folded, in_gap: NDArray[np.bool_]) -> list[Token]:

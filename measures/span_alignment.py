@@ -37,11 +37,9 @@ def align_spans(
 
     other_gold = [number for number in range(len(gold)) if number not in pairs]
     other_predicted = sorted(set(range(len(predicted))) - set(pairs.values()))
-    other_gold = _in_order(gold, other_gold, [predicted[number] for number in other_predicted])
-    other_predicted = _in_order(predicted, other_predicted, [gold[number] for number in other_gold])
-    aligner = _Aligner(
-        _Joined(GOLD, gold, other_gold), _Joined(PREDICTED, predicted, other_predicted), lacking_is_missed
-    )
+    other_gold = in_order(gold, other_gold, [predicted[number] for number in other_predicted])
+    other_predicted = in_order(predicted, other_predicted, [gold[number] for number in other_gold])
+    aligner = _Aligner(Joined(GOLD, gold, other_gold), Joined(PREDICTED, predicted, other_predicted), lacking_is_missed)
 
     coverage = aligner.coverage(identical_characters)
     if coverage.matched < _LEAST_SHARED and not any(len(each.tokens) >= _LONG_ENOUGH for each in identical):
@@ -88,7 +86,7 @@ def _identical_documents(gold: Sequence[Document], predicted: Sequence[Document]
     return pairs
 
 
-def _in_order(documents: Sequence[Document], numbers: list[int], others: Sequence[Document]) -> list[int]:
+def in_order(documents: Sequence[Document], numbers: list[int], others: Sequence[Document]) -> list[int]:
     """The `numbers` in the order in which their documents' words come in `others`.
 
     A document that cannot be placed stays behind the one before it.
@@ -109,7 +107,7 @@ def _in_order(documents: Sequence[Document], numbers: list[int], others: Sequenc
     return sorted(numbers, key=places.__getitem__)
 
 
-class _Joined:
+class Joined:
     """One side's documents, joined end to end as one text."""
 
     def __init__(self, side: str, documents: Sequence[Document], numbers: list[int]) -> None:
@@ -170,7 +168,7 @@ class _Joined:
 class _Aligner:
     """Places both sides' spans on the joined gold text, and keeps track of what cannot be placed."""
 
-    def __init__(self, gold: _Joined, run: _Joined, lacking_is_missed: bool) -> None:
+    def __init__(self, gold: Joined, run: Joined, lacking_is_missed: bool) -> None:
         self._gold = gold
         self._run = run
         self._lacking_is_missed = lacking_is_missed
@@ -193,7 +191,7 @@ class _Aligner:
         self._drop_remains(GOLD, PREDICTED)
         self._drop_remains(PREDICTED, GOLD)
 
-    def _place(self, joined: _Joined, gaps: list[Token], to_gold: Callable[[int, int], Token | None]) -> None:
+    def _place(self, joined: Joined, gaps: list[Token], to_gold: Callable[[int, int], Token | None]) -> None:
         for start, end in gaps:
             self._unaligned += joined.unaligned(start, end)
         for span in joined.spans:
@@ -309,7 +307,7 @@ class _Aligner:
                         scores.append(given.labels[label][number] if label in given.labels else 0.0)
         return placed
 
-    def _details(self, joined: _Joined) -> dict[int, list[Span]]:
+    def _details(self, joined: Joined) -> dict[int, list[Span]]:
         """One side's spans with their details, by gold document and in its offsets."""
         if not any(span.has_details for span in joined.spans):
             return defaultdict(list)

@@ -16,6 +16,7 @@ from formats.annotated.documents import Document
 from formats.annotated.reading import Reading
 from formats.datasets import Columns, Row
 from measures.agreement_scores import AgreementScorer, Counts, Scores
+from measures.dataset_statistics import DatasetStatistics
 from measures.detail_scores import DetailScores
 from measures.disputes import Dispute
 from measures.error_rates import ErrorRates
@@ -205,6 +206,10 @@ class ReleaseFiles(Protocol):
     def columns_of(self, snapshot: Snapshot) -> Columns:
         """Only a kind whose gold columns depend on the project need give this."""
         return self.gold_columns
+
+    def statistics(self, gold_files: Mapping[str, Path]) -> dict[str, DatasetStatistics]:
+        """By split, from the JSON Lines just written. Only a kind whose answers tag words need give this."""
+        return {}
 
     @abstractmethod
     def gold_fields(self, snapshot: Snapshot, draw: Draw, answer: Content) -> Row:

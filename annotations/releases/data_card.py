@@ -11,6 +11,7 @@ from annotations.releases.front_matter import project_front_matter
 from annotations.releases.manifest import Manifest
 from formats.markdown import escaped, markdown_table
 from measures.agreement_scores import Scores
+from measures.dataset_statistics import DatasetStatistics, statistics_rows
 from measures.detail_scores import DetailScores
 from measures.detail_tables import detail_notes, group_rows, relation_rows, value_rows
 from measures.error_rates import ErrorRates
@@ -66,6 +67,7 @@ def data_card(
         f"{kind.release.title}, released on {manifest['created_at'][:10]}. "
         f"Licence: {escaped(options['licence']) or 'not stated'}.",
         *_counts(kind.items, manifest),
+        *_statistics(manifest),
         *details_section(manifest),
         *kind.items.describe_sampling(manifest),
         *_agreement(report, agreement),
@@ -102,6 +104,17 @@ def _counts(items: Items, manifest: Manifest) -> list[str]:
         markdown_table(
             ["Why a page is left out", "Pages"], [(_OUTCOMES[why], n) for why, n in manifest["left_out"].items()]
         ),
+    ]
+
+
+def _statistics(manifest: Manifest) -> list[str]:
+    if not (splits := manifest.get("statistics")):
+        return []
+    return [
+        "## Statistics",
+        markdown_table(["", *splits], statistics_rows(DatasetStatistics(**each) for each in splits.values())),
+        "An example is a page, and its length is in tokens. A term is a token, whatever its case. A tag is a token "
+        "that lies in a span. Regions count only among the labels.",
     ]
 
 

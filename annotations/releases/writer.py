@@ -79,12 +79,18 @@ class ReleaseWriter:
 
         manifest = describe_release(self._release, self._snapshot, self._gold)
         manifest |= {"agreement": asdict(report.overall), "notes": notes, "reprints_across_splits": reprints}
+        manifest |= self._statistics()
         self._put("manifest.json", json.dumps(manifest, indent=2, ensure_ascii=False))
         files = {path.name for path in self._folder.iterdir()}
         agreement = self._kind.agreement(self._snapshot, AgreementOptions())
         self._put("README.md", data_card(self._kind, manifest, report, agreement, files))
         pack(target, chain(files_in(self._folder), self._images()), self._release.created_at.date())
         return manifest
+
+    def _statistics(self) -> Manifest:
+        gold_files = {split: self._folder / "gold" / f"{split}.jsonl" for split in SPLITS}
+        found = self._kind.release.statistics({split: path for split, path in gold_files.items() if path.exists()})
+        return {"statistics": {split: asdict(each) for split, each in found.items()}} if found else {}
 
     def _write_authority_list(self) -> None:
         entities = self._snapshot.authority_list

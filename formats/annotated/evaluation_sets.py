@@ -75,9 +75,20 @@ def _note_columns(path: Path, format_name: str, documents: list[Document], readi
             reading.note(HIPE_COLUMNS)
 
 
+def _gold_of_release(root: Path) -> Path | None:
+    return next((sums.parent / "gold" for sums in root.rglob("SHA256SUMS") if (sums.parent / "gold").is_dir()), None)
+
+
+def release_splits(source: Path) -> set[str]:
+    """The splits that have gold pages. It is empty if the source is not a release."""
+    with unpacked(_lone_zip(source) or source) as root:
+        gold = _gold_of_release(root)
+        return {path.stem for path in gold.glob("*.jsonl")} if gold else set()
+
+
 def _files(root: Path, split: str, notes: Notes) -> list[Path]:
-    if releases := [sums.parent / "gold" for sums in root.rglob("SHA256SUMS") if (sums.parent / "gold").is_dir()]:
-        if not (paths := sorted(releases[0].glob(f"{split or '*'}.jsonl"))):
+    if gold := _gold_of_release(root):
+        if not (paths := sorted(gold.glob(f"{split or '*'}.jsonl"))):
             raise FormatError(f"there are no gold pages in the {split} split" if split else "there are no gold pages")
         return paths
     if split:

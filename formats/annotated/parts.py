@@ -111,6 +111,17 @@ def _cut(document: Document, part: Part) -> Document:
     return replace(moved, text=text_of_part(document.text, part), meta=meta | {CUT_FROM: document.meta[PART_RANGES]})
 
 
+def excerpt_of(document: Document, start: int, end: int) -> Document:
+    """That range of the text. A region that it cuts is shortened, and any other span that it cuts is dropped."""
+    spans = [
+        replace(span, start=max(start, span.start), end=min(end, span.end)) if span.region else span
+        for span in document.spans
+        if span.start < end and start < span.end
+    ]
+    moved = _moved(replace(document, spans=spans), [(start, end)], [(0, end - start)])
+    return replace(moved, text=document.text[start:end])
+
+
 def put_back(document: Document, whole_text: str, part: Part) -> Document:
     """Reverse the cutting: the document's text is that of this part of `whole_text`."""
     moved = _moved(document, _once_cut(part), part)

@@ -1,5 +1,6 @@
 """A span project's share of a release."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from django.db.models import QuerySet
@@ -13,10 +14,12 @@ from formats.annotated import native
 from formats.annotated.documents import Document, Span
 from formats.annotated.files import write_documents
 from formats.annotated.native_details import ENTITIES, entity_records, relation_records
+from formats.annotated.parts import cut_to_parts
 from formats.annotated.reading import Reading
 from formats.annotated.writing import Writing
 from formats.datasets import ANY_JSON, Columns, Row
 from formats.tokens import tokenize
+from measures.dataset_statistics import DatasetStatistics, dataset_statistics
 from task_kinds.spans.documents import documents
 from task_kinds.spans.exports import suffix_of_many, write_by_annotator_and_book
 from task_kinds.spans.statements import span_statements
@@ -46,6 +49,12 @@ class SpanRelease(ReleaseFiles):
 
     def columns_of(self, snapshot: Snapshot) -> Columns:
         return self.gold_columns | _DETAIL_COLUMNS if snapshot.has_details else self.gold_columns
+
+    def statistics(self, gold_files: Mapping[str, Path]) -> dict[str, DatasetStatistics]:
+        reading = Reading()
+        return dataset_statistics(
+            {split: cut_to_parts(native.read_jsonl(path, reading), reading) for split, path in gold_files.items()}
+        )
 
     def gold_fields(self, snapshot: Snapshot, draw: Draw, answer: Content) -> Row:
         page = draw.page

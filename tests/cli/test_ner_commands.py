@@ -12,7 +12,11 @@ from django.core.management import CommandError, call_command
 from formats.annotated.files import read_documents, write_documents
 from formats.annotated.reading import Reading
 from formats.annotated.writing import Writing
+from ner_model.network import Network
 from ner_model.recipes import RECIPES
+from ner_model.scoring import token_aucs
+from ner_model.tagging import for_tagging, tag_texts
+from ner_model.texts import TokenizedText
 from tests.support.entities import QUICK, document, spans_in, story, tiny_bert
 from tests.support.files import write
 from tests.support.hipe import TWO_DOCUMENTS
@@ -65,6 +69,24 @@ def test_a_folder_comes_back_in_its_own_tokens_with_a_column_for_each_layer(fold
         path.name: path.read_text() for path in (folder / "dev").iterdir()
     }
     assert "\tI-ORG\tB-LOC\n" in (tmp_path / "out/100.tsv").read_text()
+
+
+def test_scores_give_evaluate_the_auc_that_the_experiments_measure(folder, model, tmp_path):
+    with pytest.raises(CommandError, match="conll cannot hold scores"):
+        run("tag_ner", model, folder / "dev", "--out", tmp_path / "out", "--scores")
+    # Names are moved off their words, so that the AUC is neither 1 nor 0.5.
+    gold = document(100, 12)
+    gold.spans = [replace(span, start=max(0, span.start - 4)) for span in gold.spans]
+    write_documents([gold], tmp_path / "gold.jsonl", "jsonl", Writing())
+    run("tag_ner", model, tmp_path / "gold.jsonl", "--out", tmp_path / "run.jsonl", "--scores", "--exact")
+    [tagged] = read_documents(tmp_path / "run.jsonl", Reading())
+    assert all(span.score > 0.4 for span in tagged.spans if not span.region)
+
+    found = json.loads(run("evaluate", tmp_path / "gold.jsonl", tmp_path / "run.jsonl", "--json")[0])["aucs"]
+    expected = token_aucs(list(tag_texts(for_tagging(Network.load(model), True), [TokenizedText.of(gold)])))
+    assert 0.5 < expected["PER"] < 0.99
+    assert {row["name"]: row["auc"] for row in found["labels"]}["PER"] == pytest.approx(expected["PER"], abs=0.002)
+    assert not found["from_spans"]
 
 
 def test_a_conll_file_keeps_its_lines_and_the_ending_of_out_chooses_the_format(model, tmp_path):

@@ -10,7 +10,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from api_base.arguments import add_encoding_argument
 from api_base.commands import reporting_encodings
-from cli.annotation_files import add_reading_arguments, labels_of, mapping_of
+from cli.annotation_files import add_reading_arguments, labels_of, mapping_of, named_paths
 from cli.errors import plain_errors
 from cli.evaluation_text import auc_lines, coverage_lines, detail_lines, paired_line, pattern_lines, score_lines
 from formats.annotated.documents import Document
@@ -116,8 +116,8 @@ class Command(BaseCommand):
     def handle(self, *_: Any, **options: Any) -> None:
         self.options = options
         self.reading = Reading(mapping_of(options["map"]))
-        golds = _named([*filter(None, [options["first"]]), *options["gold"]])
-        runs = _named([*filter(None, [options["second"]]), *options["run"]])
+        golds = named_paths([*filter(None, [options["first"]]), *options["gold"]])
+        runs = named_paths([*filter(None, [options["second"]]), *options["run"]])
         as_grid = bool(options["gold"] or options["run"] or options["grid"])
         if not golds:
             raise CommandError("Give GOLD and PRED, or --gold and --run.")
@@ -270,20 +270,3 @@ def _paired_tests(
             if test := paired_test(cells[gold, first].counts[measure], cells[gold, second].counts[measure]):
                 tests[gold, first, second] = test
     return tests
-
-
-def _named(arguments: list[str]) -> dict[str, Path]:
-    """Read [NAME=]PATH arguments. The default name is the file's, or the whole path if that name is taken."""
-    named: dict[str, Path] = {}
-    for argument in arguments:
-        name = ""
-        path = argument
-        if "=" in argument and not Path(argument).exists():
-            name, _, path = argument.partition("=")
-        if not name:
-            file_name = Path(path).name
-            name = file_name if file_name and file_name not in named else path
-        if name in named:
-            raise CommandError(f"{name} is given twice")
-        named[name] = Path(path)
-    return named

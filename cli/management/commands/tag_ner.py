@@ -68,6 +68,8 @@ class Command(BaseCommand):
             plan = self._plan(options["source"], options["out"], options["from"], options["to"], reading)
             if options["page_labels"]:
                 _check_room_for_page_labels(plan)
+            if options["scores"]:
+                _check_room_for_scores(plan)
             inputs = [Path(options["model"]), *with_brat_texts(each.path for each in plan.values())]
             with Outputs(inputs) as outputs:
                 for target in plan:
@@ -140,6 +142,12 @@ def _check_room_for_page_labels(plan: dict[Path, _Input]) -> None:
     for target, each in plan.items():
         if "page_label" in FORMATS[each.target_format].lacks.split():
             raise CommandError(f"{target}: the format {each.target_format} cannot hold page labels; add --to jsonl")
+
+
+def _check_room_for_scores(plan: dict[Path, _Input]) -> None:
+    for target, each in plan.items():
+        if "score" in FORMATS[each.target_format].lacks.split():
+            raise CommandError(f"{target}: {each.target_format} cannot hold scores; add --to jsonl")
 
 
 def _tagged(documents: list[Document], tag: Tagger, source_format: str, target_format: str) -> Iterator[Document]:

@@ -3,10 +3,12 @@ import json
 
 import pandas
 import pytest
+from django.core.management import call_command
 
 from annotations.models import Download, Release
 from formats.annotated.files import read_documents
 from formats.annotated.reading import Reading
+from formats.tokens import tokenize
 from tests.support.details import HELEN_URI, TEXT, DetailTeam
 from tests.support.linking import LinkTeam
 from tests.support.releases import gold_of, opened, release
@@ -37,6 +39,17 @@ def test_gold_rows_have_the_details_in_json_lines_and_parquet(team, tmp_path):
     card = bundle.read("README.md").decode()
     for counts in ("Linked spans | 2 | 0 | 0 | 2", "Attribute: role | 1 | 0 | 0 | 1", "Relation: child of | 1 |"):
         assert counts in card
+
+
+def test_the_card_has_the_statistics_that_the_command_gives(team, tmp_path):
+    bundle = opened(team, release(team, "v1"))
+    bundle.extractall(tmp_path)
+    out = io.StringIO()
+    call_command("describe_dataset", tmp_path, "--json", stdout=out)
+    statistics = json.loads(bundle.read("manifest.json"))["statistics"]
+    assert statistics == json.loads(out.getvalue())
+    assert (statistics["train"]["examples"], statistics["train"]["spans"]) == (1, 2)
+    assert f"| Tokens | {len(tokenize(TEXT))} |" in bundle.read("README.md").decode()
 
 
 def test_the_authority_list_is_frozen_when_the_release_is_asked_for(team, admin):
