@@ -78,6 +78,10 @@ def test_plain_texts_and_mistakes(tmp_path):
     assert not (tmp_path / "none").exists()
 
 
-def test_ivanovas_editions_share_one_passage_in_each_novel(shared_data, tmp_path):
+def test_ivanovas_editions_share_the_tokens_of_her_table_3_4(shared_data, tmp_path):
     editions = shared_data / "novels/editions"
-    assert run(editions / "litbank", editions / "dekker_et_al", "--out", tmp_path)["passages"] == 8
+    run(editions / "litbank", editions / "dekker_et_al", "--out", tmp_path)
+    for side in ("first", "second"):
+        sizes = [len(each.tokens) for each in read_documents(tmp_path / f"{side}.jsonl", Reading())]
+        # A row of asterisks in one edition cuts Alice in two.
+        assert [sum(sizes[:2]), *sizes[2:]] == [2069, 2033, 2030, 2364, 2204, 1958, 2005, 2017]

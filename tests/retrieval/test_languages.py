@@ -21,7 +21,7 @@ ENGLISH = [
 ]
 GERMAN = [
     "Die Häuser stehen still, es war in Paris Nacht\nUnd die Kinder haben an den Frühling gedacht",
-    "Der Tod geht leise durch den dunklen Wald\nDie Blätter fallen, und es wird schon kalt",
+    "Der Tod geht leise durch den Wald der Nacht\nDie Blätter fallen, und es wird schon kalt",
     "Sie sang the love, ein fremdes Lied am Meer\nUnd niemand wusste, wo es käme her",
 ]
 
