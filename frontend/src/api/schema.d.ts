@@ -527,7 +527,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Import a lexicon or a set of tagged poems. It replaces any of the same kind that the collection has. */
+        /** @description Import a lexicon, tagged poems or an outside corpus. It replaces any of that kind that the collection has. */
         post: operations["post_resources"];
         delete?: never;
         options?: never;
@@ -3677,6 +3677,7 @@ export interface components {
              *
              *     * `fusion` - fusion
              *     * `expansion` - expansion
+             *     * `outside` - outside
              *     * `likelihood` - likelihood
              *     * `bm25` - bm25
              *     * `embeddings` - embeddings
@@ -3686,7 +3687,7 @@ export interface components {
              * @default
              * @enum {string}
              */
-            ranker?: "fusion" | "expansion" | "likelihood" | "bm25" | "embeddings" | "combination" | "emotions" | "categories" | "";
+            ranker?: "fusion" | "expansion" | "outside" | "likelihood" | "bm25" | "embeddings" | "combination" | "emotions" | "categories" | "";
             /**
              * @description How many of the best results are used to expand the query.
              *
@@ -3761,6 +3762,7 @@ export interface components {
             title: string;
             creator: string;
             year: number | null;
+            language: string;
             page_count: number;
             has_scans: boolean;
         };
@@ -5003,6 +5005,7 @@ export interface components {
              *
              *     * `fusion` - fusion
              *     * `expansion` - expansion
+             *     * `outside` - outside
              *     * `likelihood` - likelihood
              *     * `bm25` - bm25
              *     * `embeddings` - embeddings
@@ -5012,7 +5015,7 @@ export interface components {
              * @default
              * @enum {string}
              */
-            ranker?: "fusion" | "expansion" | "likelihood" | "bm25" | "embeddings" | "combination" | "emotions" | "categories" | "";
+            ranker?: "fusion" | "expansion" | "outside" | "likelihood" | "bm25" | "embeddings" | "combination" | "emotions" | "categories" | "";
             /**
              * @description How many of the best results are used to expand the query.
              *
@@ -5558,9 +5561,10 @@ export interface components {
              *
              *     * `lexicon` - lexicon
              *     * `tagged-poems` - tagged-poems
+             *     * `outside-corpus` - outside-corpus
              * @enum {string}
              */
-            kind: "lexicon" | "tagged-poems";
+            kind: "lexicon" | "tagged-poems" | "outside-corpus";
             /**
              * Format: uuid
              * @description The id of an upload that has exactly one file.
@@ -8236,6 +8240,7 @@ export interface operations {
                  *
                  *     * `fusion` - fusion
                  *     * `expansion` - expansion
+                 *     * `outside` - outside
                  *     * `likelihood` - likelihood
                  *     * `bm25` - bm25
                  *     * `embeddings` - embeddings
@@ -8243,7 +8248,7 @@ export interface operations {
                  *     * `emotions` - emotions
                  *     * `categories` - categories
                  */
-                ranker?: "fusion" | "expansion" | "likelihood" | "bm25" | "embeddings" | "combination" | "emotions" | "categories" | "";
+                ranker?: "fusion" | "expansion" | "outside" | "likelihood" | "bm25" | "embeddings" | "combination" | "emotions" | "categories" | "";
                 /** @description The id of another collection whose pages are used to expand the query. */
                 source?: number | null;
                 /**
@@ -8362,6 +8367,7 @@ export interface operations {
                  *
                  *     * `fusion` - fusion
                  *     * `expansion` - expansion
+                 *     * `outside` - outside
                  *     * `likelihood` - likelihood
                  *     * `bm25` - bm25
                  *     * `embeddings` - embeddings
@@ -8369,7 +8375,7 @@ export interface operations {
                  *     * `emotions` - emotions
                  *     * `categories` - categories
                  */
-                ranker?: "fusion" | "expansion" | "likelihood" | "bm25" | "embeddings" | "combination" | "emotions" | "categories" | "";
+                ranker?: "fusion" | "expansion" | "outside" | "likelihood" | "bm25" | "embeddings" | "combination" | "emotions" | "categories" | "";
                 /** @description How many of the best results to take. */
                 results?: number;
                 /** @description The id of another collection whose pages are used to expand the query. */
