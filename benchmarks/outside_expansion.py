@@ -1,6 +1,7 @@
 """mAP of expansion from outside corpora: python -m benchmarks.outside_expansion POEMS.csv CORPUS...
 
 Each tag of five or more poems is a query, for which those poems are relevant. Nothing is tuned.
+Poems that a ranker does not match follow in a random order, or any added word would gain just by listing more poems.
 """
 
 import sys
@@ -34,11 +35,14 @@ def main(path: Path, corpora: list[Path]) -> None:
     tags = {tag: rows for tag, rows in poems.categories.items() if len(rows) >= FEWEST_POEMS}
     qrels = {tag: dict.fromkeys(map(str, rows), 1) for tag, rows in tags.items()}
 
+    shuffled = np.random.default_rng(0).permutation(len(poems.texts))
+
     def precisions(ranker: str, documents: int, terms: int, source: SearchSpace | None) -> list[float]:
         run = {}
         for tag in tags:
             scores = RANKERS[ranker].rank(RankingQuery(space, tag, terms_of(tag), documents, terms, source)).scores
-            run[tag] = rank_scores(list(map(str, space.best(scores, 1000))))
+            ranking = dict.fromkeys([*space.best(scores, len(shuffled)), *shuffled])
+            run[tag] = rank_scores(list(map(str, ranking)))
         found = {each.query_id: each.value for each in ir_measures.iter_calc([ir_measures.AP], qrels, run)}
         return [found.get(tag, 0) for tag in tags]
 
