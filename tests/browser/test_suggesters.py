@@ -65,10 +65,12 @@ def exported(admin, path):
 def test_a_word_list_and_a_server_suggest_spans_and_are_scored_against_gold(site, admin, new_window):
     window, path = open_project(site, admin, new_window, "poetry-entities")
     begin_adding(window, "Word list")
-    window.get_by_label("Words and patterns").fill("Helen, PER\nSparta")
+    window.get_by_label("Words and patterns").fill("Helen, PER\nSparta, LOC")
+    label = window.get_by_role("dialog").get_by_role("combobox")
+    label.select_option("LOC")
     add(window, "Greeks")
-    expect(window.get_by_role("alert")).to_contain_text("'Sparta' has no label")
-    window.get_by_label("Label for entries that have none").select_option("LOC")
+    expect(window.get_by_role("alert")).to_contain_text("“Helen, PER” has a label of its own")
+    label.select_option("")
     add(window, "Greeks")
     expect(source_row(window, "Greeks")).to_contain_text("2 entries")
 
