@@ -1,7 +1,7 @@
 """A chat model, scored on short pages: python -m benchmarks.chat TRAIN DEV [URL MODEL]
 
 TRAIN and DEV are folders of labelled files. It first prints how many of DEV's spans come back when a perfect answer is
-aligned. Given a server, it then asks about the opening of each file in DEV, with examples from TRAIN.
+aligned. Given a server, it then asks about a few words from files in DEV, with examples from TRAIN.
 """
 
 import json
@@ -26,9 +26,11 @@ from suggesters.chat.suggester import ChatSuggester
 from suggesters.servers import Server
 from suggesters.task import LabellingTask
 
-_PAGE_WORDS = 80
+# Small enough for a minute on one core.
+_PAGES = 5
+_PAGE_WORDS = 20
 _EXAMPLES = 3
-_ANSWER_TOKENS = 400
+_ANSWER_TOKENS = 90
 _DESCRIPTIONS = {
     "PER": "a person or a group of people, named or described",
     "FAC": "a building, room, street or other thing built",
@@ -53,6 +55,11 @@ def pages_of(document: Document, words: int) -> list[Document]:
     return pages
 
 
+def short_pages(documents: Sequence[Document]) -> list[Document]:
+    """Of each document, the first with one or two spans."""
+    return [next(page for page in pages_of(each, _PAGE_WORDS) if len(page.spans) in (1, 2)) for each in documents]
+
+
 def counts(pages: Sequence[Document], answers: Sequence[PredictedPage]) -> str:
     gold = {(number, span.place) for number, page in enumerate(pages) for span in page.spans}
     found = {(number, Place(s.start, s.end, s.label)) for number, answer in enumerate(answers) for s in answer.spans}
@@ -74,14 +81,15 @@ def align_perfect_answers(documents: Sequence[Document]) -> None:
 
 
 def ask_model(train: Sequence[Document], dev: Sequence[Document], server: Server, model: str) -> None:
-    examples = choose_examples(_TASK, [(str(number), each) for number, each in enumerate(train)], _EXAMPLES)
+    examples = choose_examples(_TASK, [("", page) for page in short_pages(train)], _EXAMPLES)
     questioner = Questioner(server, model, Prompt(_TASK, _DESCRIPTIONS, examples), answer_tokens=_ANSWER_TOKENS)
     client = ChatClient(server, model, print)
-    pages = [pages_of(document, _PAGE_WORDS)[0] for document in dev]
+    pages = short_pages(dev)[:_PAGES]
     completions: list[Completion] = []
 
     def ask(question: Question) -> Completion:
         completions.append(client.complete(question.request))
+        print(f"{question.text!r}\n  estimated {question.prompt_tokens} + {question.answer_tokens}: {completions[-1]}")
         return completions[-1]
 
     answers = []
