@@ -1,3 +1,4 @@
+from active_learning.models.chat import ChatAllowance, ChatReply
 from active_learning.models.entities import (
     NO_MODEL,
     EntityModel,
@@ -30,6 +31,8 @@ __all__ = [
     "MOST_TRIES",
     "NO_MODEL",
     "Audit",
+    "ChatAllowance",
+    "ChatReply",
     "EntityModel",
     "EntityPlan",
     "LikelySpanError",

@@ -1,6 +1,6 @@
 """Adding, changing and removing suggesters, and asking them to read pages."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import count
 from typing import Any
 
@@ -79,7 +79,7 @@ def change_suggester(
     is_set_up_again = new_settings != suggester.settings or content.is_given
     prepared = source.prepare(suggester.project, suggester, new_settings, content) if is_set_up_again else None
     with locked(suggester.project) as project:
-        suggester = _for_update(suggester)
+        suggester = for_update(suggester)
         if name is not None:
             suggester.store(name=_unused_name(project, name, suggester))
         if labels:
@@ -87,7 +87,7 @@ def change_suggester(
         if is_set_up_again:
             suggester.store(settings=new_settings)
             if source.reads_pages:
-                _outdate(suggester)
+                outdate(suggester)
             source.set_up(suggester, content, prepared)
         if enabled is not None:
             suggester.store(enabled=enabled)
@@ -105,23 +105,29 @@ def order_suggesters(project: Project, ids: Sequence[int]) -> None:
 @transaction.atomic
 def remove_suggester(suggester: Suggester) -> None:
     """Its predictions go. The record of what it suggested to whom stays."""
-    suggester = _for_update(suggester)
+    suggester = for_update(suggester)
     stop_reading(suggester)
     suggester.predictions.all().delete()
     StoredWordList.objects.filter(suggester=suggester).delete()
     suggester.store(removed=True, enabled=False, state={})
 
 
-def request_pages(suggester: Suggester, page_ids: Iterable[int]) -> None:
+def request_pages(suggester: Suggester, page_ids: Collection[int]) -> None:
     """Have it read those that it has not read. It also tries again at once wherever it has failed."""
     source = source_of(suggester)
     if not source.reads_pages:
         raise Refusal(f"{suggester.name} is a file, and cannot read other pages.")
     if reason := source.why_unavailable(suggester):
         raise Conflict(reason)
+    if source.is_metered and page_ids:
+        raise Conflict(f"{suggester.name} reads more pages only once you have agreed to an estimate for them.")
+    queue_pages(suggester, page_ids)
+
+
+def queue_pages(suggester: Suggester, page_ids: Collection[int]) -> None:
     for some in chunked(dict.fromkeys(page_ids), _PAGES_AT_ONCE):
         with transaction.atomic():
-            suggester = _for_update(suggester)
+            suggester = for_update(suggester)
             waiting = requested_pages(suggester).count()
             rows = [WaitingPage(suggester=suggester, page_id=p, requested=True) for p in unread_among(suggester, some)]
             WaitingPage.objects.bulk_create(
@@ -137,20 +143,21 @@ def request_pages(suggester: Suggester, page_ids: Iterable[int]) -> None:
 
 @transaction.atomic
 def stop_reading(suggester: Suggester) -> None:
-    """What it has read is kept. While it is switched on, it goes on reading the pages that people hold."""
+    """What it has read is kept. Unless it is metered, it goes on reading held pages while it is switched on."""
+    source_of(suggester).stop(suggester)
     suggester.waiting_pages.all().delete()
     suggester.store(pages_requested=0)
     cancel_all(suggester.job_subject)
 
 
-def _for_update(suggester: Suggester) -> Suggester:
+def for_update(suggester: Suggester) -> Suggester:
     fresh = Suggester.objects.select_for_update().filter(pk=suggester.pk).first()
     if not fresh:
         raise Http404
     return fresh
 
 
-def _outdate(suggester: Suggester) -> None:
+def outdate(suggester: Suggester) -> None:
     stop_reading(suggester)
     suggester.store(revision=suggester.revision + 1, labels=None, last_error="", failures=0, retry_at=None)
 

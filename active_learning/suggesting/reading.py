@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
+from http import HTTPStatus
 
 from django.db import transaction
 from django.db.models import F
+from django.db.models.expressions import Combinable
 from django.utils import timezone
 
-from active_learning.models import Suggester, WaitingPage
+from active_learning.models import MOST_TRIES, Suggester, WaitingPage
 from active_learning.suggesting.labels import note_labels
 from active_learning.suggesting.servers import without_secrets
 from active_learning.suggesting.sources import source_of
@@ -29,7 +31,8 @@ from formats.errors import FormatError
 from jobs.pacing import let_others_write
 from jobs.progress import ProgressCallback, Stopped
 from suggesters.base import PredictedPage, SuggesterFailed
-from suggesters.servers import ServerBusy
+from suggesters.chat.answers import UnusableAnswer
+from suggesters.servers import ServerBusy, ServerRefused
 
 logger = logging.getLogger(__name__)
 
@@ -152,5 +155,13 @@ def _note_failure(suggester: Suggester, page_ids: list[int], error: Exception) -
             present = Page.objects.filter(pk__in=page_ids).values_list("pk", flat=True)
             rows = [WaitingPage(suggester=fresh, page_id=page) for page in present]
             WaitingPage.objects.bulk_create(rows, ignore_conflicts=True)
-            fresh.waiting_pages.filter(page__in=page_ids).update(tries=F("tries") + 1)
+            fresh.waiting_pages.filter(page__in=page_ids).update(tries=_tries_after(error))
     return message
+
+
+def _tries_after(error: Exception) -> Combinable | int:
+    if isinstance(error, UnusableAnswer):  # the reply is cached, and would only be read again
+        return MOST_TRIES
+    if isinstance(error, ServerRefused) and error.status == HTTPStatus.TOO_MANY_REQUESTS:  # no fault of the page
+        return F("tries")
+    return F("tries") + 1

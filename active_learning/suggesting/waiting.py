@@ -17,7 +17,7 @@ def can_read(suggester: Suggester) -> bool:
 
 def unread_held_pages(suggester: Suggester) -> list[int]:
     """Those on a screen come before preloaded ones."""
-    if not suggester.enabled:
+    if not (suggester.enabled and source_of(suggester).reads_held_pages(suggester)):
         return []
     tasks = tasks_with_suggestions(suggester.project)
     unread = tasks.exclude(draw__page__in=_read_among(suggester, tasks.values("draw__page")))

@@ -1,20 +1,12 @@
-"""Keeping a server's replies, so that no request is paid for twice."""
+"""Keeping a server's replies in a folder, so that no request is paid for twice."""
 
 import json
 from collections.abc import Collection
 from dataclasses import asdict
 from pathlib import Path
-from typing import Protocol
 
 from suggesters.chat.client import Completion
-
-
-class Cache(Protocol):
-    def find(self, keys: Collection[str]) -> dict[str, Completion]:
-        """The replies that are kept under any of these keys."""
-
-    def keep(self, key: str, completion: Completion) -> None:
-        """It must outlast a crash that follows at once."""
+from suggesters.chat.questions import Question
 
 
 class FolderCache:
@@ -32,6 +24,6 @@ class FolderCache:
                 continue
         return found
 
-    def keep(self, key: str, completion: Completion) -> None:
+    def keep(self, question: Question, completion: Completion) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
-        (self._folder / f"{key}.json").write_text(json.dumps(asdict(completion)))
+        (self._folder / f"{question.key}.json").write_text(json.dumps(asdict(completion)))

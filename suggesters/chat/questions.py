@@ -2,9 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 from more_itertools import chunked
 
@@ -12,7 +13,6 @@ from formats.annotated.documents import Document
 from formats.annotated.parts import part_of, text_of_part
 from suggesters.chat import tokens
 from suggesters.chat.answers import answer_schema
-from suggesters.chat.cache import Cache
 from suggesters.chat.client import Completion, Request
 from suggesters.chat.examples import examples_for
 from suggesters.chat.pieces import pieces
@@ -35,6 +35,14 @@ class Question:
     key: str  # in the cache
     prompt_tokens: int  # both are estimates
     answer_tokens: int
+
+
+class Cache(Protocol):
+    def find(self, keys: Collection[str]) -> dict[str, Completion]:
+        """The replies that are kept under any of these keys."""
+
+    def keep(self, question: Question, completion: Completion) -> None:
+        """It must outlast a crash that follows at once."""
 
 
 @dataclass

@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 from formats.annotated.documents import Document
 from suggesters.base import PredictedPage, PredictedSpan
 from suggesters.chat.answers import UnusableAnswer, read_answer
-from suggesters.chat.cache import Cache
 from suggesters.chat.client import Completion
-from suggesters.chat.questions import Question, Questioner, cached_completions
+from suggesters.chat.questions import Cache, Question, Questioner, cached_completions
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ class ChatSuggester:
         completion = cached_completions([question], self.cache).get(question.key)
         if not completion:
             completion = self.ask(question)
-            self.cache.keep(question.key, completion)
+            self.cache.keep(question, completion)
         if completion.finish_reason == "length":
             raise UnusableAnswer(
                 "The model's answer was cut short. Allow more answer tokens, or send fewer words in a request."

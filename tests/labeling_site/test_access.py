@@ -55,7 +55,7 @@ RULES = [
     (r"GET P/tasks/ID/annotations/", OWN),  # a practice answer, which is nobody's data
     (r"GET P/(guidelines/|annotations/)?|POST P/guidelines/seen/", MEMBERS),
     (r"POST P/(next|annotations|labels)/|GET P/last-step/", LABELLERS),
-    (r"GET P/(transcriptions/apply|invitations|imports|operations)/", MANAGERS),
+    (r"GET P/(transcriptions/apply|invitations|imports|operations|suggesters/ID/estimate)/", MANAGERS),
     (r"POST P/names/index/", READERS),
     (r"GET P/.*|\w+ P/releases/(ID/)?", READERS),
     (r"\w+ P/.*", MANAGERS),

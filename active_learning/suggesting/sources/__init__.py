@@ -2,6 +2,7 @@
 
 from active_learning.models import Suggester
 from active_learning.suggesting.sources.base import Source
+from active_learning.suggesting.sources.chat import ChatServer
 from active_learning.suggesting.sources.classifier import Classifier
 from active_learning.suggesting.sources.ml_backend import MlBackendServer
 from active_learning.suggesting.sources.pipelines import HuggingFace, HuggingFaceClassifier, Spacy
@@ -17,6 +18,7 @@ SOURCES: dict[str, Source] = {
         HuggingFaceClassifier(),
         Spacy(),
         MlBackendServer(),
+        ChatServer(),
         Classifier(),
     )
 }

@@ -74,6 +74,13 @@ class Source:
             return f"This site's settings no longer name {choice}."
         return ""
 
+    def reads_held_pages(self, suggester: Suggester) -> bool:
+        """Whether it may read pages unasked, as people are given them."""
+        return True
+
+    def stop(self, suggester: Suggester) -> None:
+        """Called in the transaction that stops its reading, changes it or removes it."""
+
     def default_name(self, settings: dict[str, Any]) -> str:
         return str(settings[self.choice_setting]) if self.choice_setting else self.title
 
