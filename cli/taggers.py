@@ -4,7 +4,7 @@ import os
 import time
 from argparse import ArgumentParser
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,7 +13,8 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from api_base.arguments import at_least
-from formats.annotated.documents import Document, Span
+from cli import chat_tagger
+from formats.annotated.documents import SKIPPED, Document, Span
 from formats.annotated.parts import part_of, spans_inside
 from formats.errors import errors_naming
 from formats.notes import Notes
@@ -21,6 +22,7 @@ from ner_model.scored_spans import scored_spans, token_scores
 from ner_model.tagged_texts import TagFunction
 from ner_model.texts import TokenizedText
 from suggesters.base import PredictedPage, Suggester
+from suggesters.chat.answers import UnusableAnswer
 from suggesters.hugging_face import HuggingFaceTagger
 from suggesters.ml_backend import MlBackend
 from suggesters.servers import Server, ServerBusy
@@ -32,10 +34,11 @@ KEY_VARIABLE = "SCANSION_ML_BACKEND_KEY"  # an argument would show in the list o
 _WAITS = (2, 4, 8, 16, 32)  # seconds, where a busy server does not say how long
 _LONGEST_WAIT = 300
 _GOES_WITH = {
-    "label": ("word-list", "ml-backend"),
+    "label": ("word-list", "ml-backend", "chat"),
     "tolerant": ("word-list",),
     "ignore_case": ("word-list",),
-    "page_labels": ("ready", "word-list", "spacy", "ml-backend"),
+    "page_labels": ("ready", "word-list", "spacy", "ml-backend", "chat"),
+    **dict.fromkeys(chat_tagger.CHAT_OPTIONS, ("chat",)),
 }
 
 # It gives each document back with the tagger's spans, or with its page label.
@@ -50,12 +53,13 @@ def add_tagger_arguments(parser: ArgumentParser) -> None:
         ("word-list", "a file of names and patterns"),
         ("spacy", "a spaCy pipeline's name or folder"),
         ("ml-backend", f"the address of a Label Studio ML backend, whose key, if any, is in {KEY_VARIABLE}"),
+        ("chat", f"the address of a chat server, whose key, if any, is in {chat_tagger.KEY_VARIABLE}"),
     ):
         kinds.add_argument(f"--{kind}", dest="kind", action="store_const", const=kind, help=f"M is {what}")
     parser.add_argument(
         "--label",
         action="append",
-        help="for a word list, the label of entries that have none; for an ML backend, a label to ask for (repeatable)",
+        help="for a word list, the label of entries that have none; for a server, a label to ask for (repeatable)",
     )
     parser.add_argument("--tolerant", action="store_true", help="let a word list match words that OCR misread")
     parser.add_argument("--ignore-case", action="store_true", help="let a word list match capitals or small letters")
@@ -65,6 +69,7 @@ def add_tagger_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--exact", action="store_true", help="calculate at full precision, which is slower")
     parser.add_argument("--threads", type=at_least(1), help="default: one for each core")
+    chat_tagger.add_chat_arguments(parser)
 
 
 def check_tagger_arguments(options: dict[str, Any]) -> None:
@@ -76,7 +81,11 @@ def check_tagger_arguments(options: dict[str, Any]) -> None:
         raise CommandError("a word list takes one --label; for more, give it a column of labels")
 
 
-def load_tagger(options: dict[str, Any], notes: Notes) -> Tagger:
+def load_tagger(options: dict[str, Any], documents: Iterable[Document], notes: Notes) -> Tagger:
+    """`documents` are all that it will be given. They are read only where it may cost money."""
+    if options["kind"] == "chat":
+        suggester = chat_tagger.chat_suggester(options, documents, notes)
+        return partial(_by_suggester, suggester, options["page_labels"], notes)
     if options["kind"] is None:
         return partial(_by_own_model, _own_model(options), options["scores"])
     return partial(_by_suggester, _suggester(options, notes), options["page_labels"], notes)
@@ -139,7 +148,12 @@ def _by_suggester(
     suggester: Suggester, page_labels: bool, notes: Notes, documents: Sequence[Document]
 ) -> Iterator[Document]:
     for document in documents:
-        page = _patiently(suggester, document)
+        try:
+            page = _patiently(suggester, document)
+        except UnusableAnswer as error:
+            notes.note(f"{error} Texts written as skipped", name=document.name)
+            yield replace(document, spans=[], page_label="", status=SKIPPED, comment=str(error))
+            continue
         notes.leave_out("Parts of the tagger's answers that could not be used", page.dropped)
         if page_labels:
             yield replace(document, spans=[], page_label=page.label)

@@ -15,7 +15,7 @@ from cli.annotation_files import format_name
 from cli.errors import plain_errors
 from cli.taggers import Tagger, add_tagger_arguments, check_tagger_arguments, load_tagger
 from formats.annotated import BY_SUFFIX, FORMATS, READABLE, WRITABLE, conll
-from formats.annotated.documents import LABELLED, MACHINE, Document, Span
+from formats.annotated.documents import LABELLED, MACHINE, SKIPPED, Document, Span
 from formats.annotated.files import annotation_files, read_documents, recognise, stage_documents, with_brat_texts
 from formats.annotated.hipe import LAYERS
 from formats.annotated.reading import Reading
@@ -70,11 +70,12 @@ class Command(BaseCommand):
                 _check_room_for_page_labels(plan)
             if options["scores"]:
                 _check_room_for_scores(plan)
-            inputs = [Path(options["model"]), *with_brat_texts(each.path for each in plan.values())]
+            given = [Path(options[name]) for name in ("model", "guidelines", "examples") if options[name]]
+            inputs = [*given, *with_brat_texts(each.path for each in plan.values())]
             with Outputs(inputs) as outputs:
                 for target in plan:
                     outputs.stage(target, parents=True)  # to fail before the model is loaded
-                tag = load_tagger(options, reading)
+                tag = load_tagger(options, _documents_in(plan), reading)
                 progress = tqdm(plan.items(), "Tagging", leave=False, mininterval=5, unit=" files")
                 for target, (path, source_format, target_format) in progress:
                     with errors_naming(str(path)):
@@ -138,6 +139,11 @@ def _target_of(path: Path, source: Path, out: Path, source_format: str, to_forma
     return out, target_format
 
 
+def _documents_in(plan: dict[Path, _Input]) -> Iterator[Document]:
+    for each in plan.values():
+        yield from read_documents(each.path, Reading(text_only=True), each.source_format)
+
+
 def _check_room_for_page_labels(plan: dict[Path, _Input]) -> None:
     for target, each in plan.items():
         if "page_label" in FORMATS[each.target_format].lacks.split():
@@ -155,13 +161,18 @@ def _tagged(documents: list[Document], tag: Tagger, source_format: str, target_f
     if any(each.annotator for each in documents):  # a text that several people answered is tagged once
         documents = list({(each.name, each.text): each for each in documents}.values())
     lacks = FORMATS[target_format].lacks.split()
-    for document in tag([replace(each, token_scores=None) for each in documents]):
+    for document in tag([replace(each, status=LABELLED, token_scores=None) for each in documents]):
+        if document.status == SKIPPED and "status" in lacks:
+            raise CommandError(
+                f"{document.name}: {document.comment} The format {target_format} cannot mark a text as skipped; "
+                "add --to jsonl to get the others."
+            )
         spans = document.spans
         if "score" in lacks:  # so the writer does not report them as left out
             spans = [replace(span, score=None) for span in spans]
         if source_format == "conll":  # a CoNLL span cannot cross a blank line
             spans = [piece for span in spans for piece in _within_lines(span, document.text)]
-        tagged = replace(document, spans=spans, status=LABELLED, annotator="", comment="", time="", seconds=0)
+        tagged = replace(document, spans=spans, annotator="", comment="", time="", seconds=0)
         tagged.entities = {}
         tagged.meta = {key: value for key, value in document.meta.items() if key != LAYERS}  # it lists the old spans
         if source_format == target_format == "conll":
