@@ -14,7 +14,9 @@ TEXTS = '{"id": "a", "text": "Helen left Troy."}\n{"id": "b", "text": "It rained
 @pytest.fixture
 def chat(tmp_path, monkeypatch):
     gold = "Priam\tB-PER\nruled\tO\nIlium\tB-LOC\n"
-    monkeypatch.chdir(write(tmp_path, {"in.jsonl": TEXTS, "gold.tsv": gold, "rules.md": "\ufeffNo titles.\r\nNo gods."}))
+    monkeypatch.chdir(
+        write(tmp_path, {"in.jsonl": TEXTS, "gold.tsv": gold, "rules.md": "\ufeffNo titles.\r\nNo gods."})
+    )
     monkeypatch.setenv("SCANSION_CHAT_KEY", KEY)
     with MockChat(key=KEY) as chat:
         yield chat
