@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("active_learning", "0012_drop_ready_tagger"),
+        ("active_learning", "0013_evidence_on_suggestions"),
         ("annotations", "0030_suggesters"),
     ]
 
