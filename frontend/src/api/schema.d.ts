@@ -2948,6 +2948,58 @@ export interface paths {
         patch: operations["patch_suggester"];
         trace?: never;
     };
+    "/api/projects/{project_id}/suggesters/{suggester_id}/allowance/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Agree to an estimate. Gold pages are sent at once, and coming pages as they are handed out. */
+        post: operations["post_allowance"];
+        /** @description Withdraw all that was agreed to and not yet sent. */
+        delete: operations["delete_allowance"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/suggesters/{suggester_id}/estimate/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Count the requests and estimate the tokens that a language model would need. Nothing is sent to it. */
+        get: operations["get_estimate"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/suggesters/{suggester_id}/prompt/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Write the prompt again from the present guidelines, labels and gold. A new prompt needs a new agreement. */
+        post: operations["post_prompt"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/suggesters/{suggester_id}/reading/": {
         parameters: {
             query?: never;
@@ -3427,6 +3479,26 @@ export interface components {
         AdmissionRequest: {
             /** Format: int64 */
             member: number;
+        };
+        AgreedEstimateRequest: {
+            /**
+             * @description The pages that it is scored on, or the next ones that people are given.
+             *
+             *     * `gold` - Gold
+             *     * `coming` - Coming
+             * @default gold
+             * @enum {string}
+             */
+            scope?: "gold" | "coming";
+            /**
+             * @description How many of the coming pages.
+             * @default 100
+             */
+            pages?: number;
+            /** @description As in the estimate. */
+            version: string;
+            /** @description As in the estimate. If more are needed, it is refused. */
+            requests: number;
         };
         AgreementReport: {
             target: string;
@@ -3924,6 +3996,34 @@ export interface components {
         CharacterRow: {
             name: string;
             cells: components["schemas"]["CharacterCell"][];
+        };
+        ChatEstimate: {
+            version: string;
+            server: string;
+            model: string;
+            /**
+             * @description * `gold` - GOLD
+             *     * `coming` - COMING
+             * @enum {string}
+             */
+            scope: "gold" | "coming";
+            pages: number;
+            requests: number;
+            cached_requests: number;
+            prompt_tokens: number;
+            answer_tokens: number;
+            examples: number;
+            example_books: string[];
+            outdated: boolean;
+            instructions: string;
+            allowed_requests: number;
+            used: components["schemas"]["ChatUsage"];
+        };
+        ChatUsage: {
+            requests: number;
+            prompt_tokens: number;
+            answer_tokens: number;
+            unusable: number;
         };
         ChosenMentionRequest: {
             /** Format: int64 */
@@ -5668,10 +5768,11 @@ export interface components {
              *     * `text_classifier` - text_classifier
              *     * `spacy` - spacy
              *     * `ml_backend` - ml_backend
+             *     * `chat` - chat
              *     * `classifier` - classifier
              * @enum {string}
              */
-            source: "word_list" | "file" | "hugging_face" | "text_classifier" | "spacy" | "ml_backend" | "classifier";
+            source: "word_list" | "file" | "hugging_face" | "text_classifier" | "spacy" | "ml_backend" | "chat" | "classifier";
         };
         NewTokenRequest: {
             /**
@@ -12816,6 +12917,107 @@ export interface operations {
                 "application/json": components["schemas"]["PatchedSuggesterChangesRequest"];
             };
         };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SuggesterInfo"];
+                };
+            };
+        };
+    };
+    post_allowance: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                suggester_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AgreedEstimateRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChatEstimate"];
+                };
+            };
+        };
+    };
+    delete_allowance: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                suggester_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    get_estimate: {
+        parameters: {
+            query?: {
+                /** @description How many of the coming pages. */
+                pages?: number;
+                /**
+                 * @description The pages that it is scored on, or the next ones that people are given.
+                 *
+                 *     * `gold` - Gold
+                 *     * `coming` - Coming
+                 */
+                scope?: "gold" | "coming";
+            };
+            header?: never;
+            path: {
+                project_id: number;
+                suggester_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChatEstimate"];
+                };
+            };
+        };
+    };
+    post_prompt: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                suggester_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
         responses: {
             200: {
                 headers: {

@@ -7,7 +7,6 @@ from datetime import timedelta
 import pytest
 from django.db import connection
 from django.utils import timezone
-from tests.support.suggesting import add, asked, end_pauses, path_of, served, state_of, words
 
 from active_learning.models import ChatReply, Suggester
 from active_learning.suggesting.runs import runs_of
@@ -16,6 +15,7 @@ from jobs.models import Job, JobState, Queue
 from jobs.running import drain
 from tests.support.chat_server import MODEL, MockChat, busy, cut_short
 from tests.support.services import wait_until
+from tests.support.suggesting import add, asked, end_pauses, path_of, served, state_of, words
 from tests.support.team import SpanTeam, Team, add_book, run_jobs
 
 KEY = "sk-only-for-these-tests"
