@@ -10,6 +10,7 @@ import { ActionButton, Choice } from "../ui/forms";
 import { HiddenAnswers } from "../ui/HiddenAnswers";
 import { Loaded } from "../ui/states";
 import { useUrlParams } from "../ui/urlParams";
+import { suggestersQuery } from "./requests";
 import { ShareForm } from "./ShareForm";
 
 type Scores = Schemas["SourceScores"];
@@ -109,9 +110,13 @@ export function ScoreTable({ project }: { project: Project }): VNode {
   const [blind, setBlind] = useState(true);
   const without = address.without?.split(",") ?? [];
   const query = { blind, without, unaided: Boolean(address.unaided), measure: address.measure ?? "" };
+  // An import or a reading that ends changes the scores, though nothing was pressed here.
+  const listed = useQuery(suggestersQuery(project)).data?.suggesters;
+  const working = listed?.filter(({ job }) => job).map(({ id }) => id);
   const found = useQuery({
     ...apiQuery("/api/projects/{project_id}/sources/scores/", {
       params: { path: { project_id: project.id }, query },
+      dependsOn: blind && working,
       pollMs: ({ reading }) => (blind && reading ? POLL_MS : 0),
     }),
     placeholderData: keepPreviousData,
