@@ -10,6 +10,7 @@ from rest_framework.views import APIView
 
 from active_learning.access import suggesting_project
 from active_learning.evidence.actions import update_shares
+from active_learning.evidence.drawing import open_disagreements
 from active_learning.evidence.effect import EffectReport, effect_report
 from active_learning.evidence.plans import plan_of
 from active_learning.evidence.reading import read_gold_pages
@@ -50,10 +51,15 @@ class ShareChanges(serializers.Serializer):
 class SharesInfo:
     disagreement_share: float
     withheld_share: float
+    pages_in_disagreement: int  # that have been found, and have yet to be handed out
 
 
 def _shares_info(project: Project) -> SharesInfo:
-    return SharesInfo(plan_of(project).disagreement_share, SuggestionPlan.of(project).withheld_share)
+    return SharesInfo(
+        disagreement_share=plan_of(project).disagreement_share,
+        withheld_share=SuggestionPlan.of(project).withheld_share,
+        pages_in_disagreement=open_disagreements(project).count(),
+    )
 
 
 class ScoresView(APIView):

@@ -3,11 +3,19 @@
 from collections.abc import Iterable, Iterator
 from random import Random
 
+from django.db.models import QuerySet
+
+from active_learning.models import PageDisagreement
 from annotations.models import Project
 from annotations.queue.draws import ChosenItem, drawable_pages
 from ner_model.uncertainty_sampling import mixed_draws
 
 DISAGREEMENT = "disagreement"
+
+
+def open_disagreements(project: Project, include_queued: bool = True) -> QuerySet[PageDisagreement]:
+    """Those whose pages may still be drawn."""
+    return project.disagreements.filter(page__in=drawable_pages(project, include_queued).values("page"))
 
 
 def with_disagreements(
@@ -17,8 +25,7 @@ def with_disagreements(
     if not share:
         yield from usual
         return
-    drawable = drawable_pages(project, include_queued).values("page")
-    rows = project.disagreements.filter(page__in=drawable).select_related("page__book").order_by("page")
+    rows = open_disagreements(project, include_queued).select_related("page__book").order_by("page")
     ranked = {
         row.page_id: row for row in rows.only("project", "score", "sources", "model_version", "page__book__identifier")
     }

@@ -108,7 +108,7 @@ def _label_row(label: Label, answers: Sequence[_Answer]) -> EffectRow:
 
 def _answers(snapshot: Snapshot) -> list[_Answer]:
     """As they were before their authors had any feedback, and in each page's present text."""
-    randomised = snapshot.blind_answers().filter(task__suggestion_arm__isnull=False)
+    randomised = snapshot.blind_answers().filter(task__suggestion_arm__share__gt=0)
     latest = randomised.annotate(ms=snapshot.active_ms(), present=present_version("task__draw__page")).order_by("-pk")
     fields = ("pk", "task", "task__draw__page", "task__annotator", "status", "ms", "present")
     labels = Label.with_deleted.filter(project=snapshot.project)
@@ -168,5 +168,5 @@ def _on_matching(found: Effect) -> str:
         return "Too few pages had anything to suggest to tell whether it changed the answers."
     figures = f"{found.treated:.0%} when they were shown, and {found.control:.0%} when they were not"
     if not found.is_clear:
-        return f"The answers' match with the suggestions was {figures}, which may be chance."
+        return f"The match between answers and suggestions was {figures}, which may be chance."
     return f"Suggestions changed the answers: the match with them was {figures}."

@@ -1,10 +1,10 @@
 from datetime import timedelta
 
 from active_learning.evidence.disagreement import competing_runs, rank_pages, read_sample
+from active_learning.evidence.drawing import open_disagreements
 from active_learning.evidence.plans import plan_of
 from active_learning.job_kinds import redraw
 from active_learning.project_jobs import project_of, request_job
-from annotations.queue.draws import drawable_pages
 from jobs.kinds import job_kind
 from jobs.models import Queue
 from jobs.progress import Run
@@ -17,7 +17,7 @@ def rank_disagreements(run: Run) -> str:
     """It queues itself again while sources are reading. Filling the queue only looks up what it has stored."""
     project = project_of(run)
     runs = competing_runs(project) if plan_of(project).disagreement_share else []
-    had_any = project.disagreements.filter(page__in=drawable_pages(project).values("page")).exists()
+    had_any = open_disagreements(project).exists()
     reading = read_sample(project, runs)
     found = rank_pages(project, runs, keep_unread=reading)
     if found and not had_any:

@@ -14,7 +14,7 @@ from active_learning.suggesting.runs import SourceRun, runs_of, source_key
 from active_learning.suggesting.sources import source_of
 from annotations.blindness.viewer import Viewer
 from annotations.core.snapshot import Snapshot
-from annotations.models import RANDOM, WORK, Project, SuggestionTally
+from annotations.models import LABELLED_WORK, RANDOM, Project, SuggestionTally
 from corpus.models import Page
 from formats.messages import counted
 from measures.matches import Matches
@@ -37,7 +37,7 @@ class ScoredSource:
     read: int = 0  # gold pages, in their present text
     unread: int = 0
     learned: int = 0  # gold pages that it learned from or was shown, or that share a book or a poem with those
-    shown: int = 0  # gold pages that someone labelled with its suggestions on screen
+    shown: int = 0  # gold pages that someone labelled with its suggestions on screen, even if it had none
     dropped: int = 0  # parts of its answers for the pages read that fit nowhere in the text
     problem: str = ""  # why it has stopped reading, if it is failing
     figures: RunFigures | None = None
@@ -117,11 +117,15 @@ def source_scores(viewer: Viewer, measure: str, without: Collection[str], unaide
 
 
 def _pages_shown(project: Project, page_ids: Collection[int]) -> dict[str, set[int]]:
-    """By source. On a page left without suggestions, a tally can count only its annotator's own repeated choices."""
-    tallies = SuggestionTally.objects.filter(task__project=project, task__trial=WORK, task__draw__page__in=page_ids)
-    rows = tallies.exclude(task__suggestion_arm__withheld=True).values_list("source", "suggester", "task__draw__page")
+    """By source. Those where it found nothing count too, or the other pages would be just the ones that it misses."""
+    tasks = project.tasks.filter(LABELLED_WORK, draw__page__in=page_ids).exclude(suggestion_arm__withheld=True)
     shown = defaultdict(set)
-    for source, suggester, page in rows:
+    for keys, page in tasks.filter(suggestion_arm__isnull=False).values_list("suggestion_arm__sources", "draw__page"):
+        for key in keys:
+            shown[key].add(page)
+    # Answers from before there were arms have only their tallies.
+    tallies = SuggestionTally.objects.filter(task__in=tasks.filter(suggestion_arm=None))
+    for source, suggester, page in tallies.values_list("source", "suggester", "task__draw__page"):
         shown[source_key(source, suggester)].add(page)
     return shown
 
@@ -227,8 +231,8 @@ def _summary(rows: Sequence[ScoredSource], gold: int, pages: int, books: int) ->
         return basis
     (first, _), (second, figures), *others = sorted(f1s, key=lambda each: -(each[1].f1.value or 0))
     if not (figures.behind and figures.behind.value):
-        return f"{basis} {first} and {second} have the same F1."
+        return f"{basis} “{first}” and “{second}” have the same F1."
     gaps = [each.behind for _, each in [(second, figures), *others]]
     if all(gap and gap.low is not None and gap.low > 0 for gap in gaps):
-        return f"{basis} {first} has the highest F1, by more than chance would explain."
-    return f"{basis} {first} has the highest F1, but these pages do not show that its lead is more than chance."
+        return f"{basis} “{first}” has the highest F1, by more than chance would explain."
+    return f"{basis} “{first}” has the highest F1, but these pages do not show that its lead is more than chance."

@@ -7,12 +7,13 @@ from corpus.models import Page
 
 
 class SuggestionArm(models.Model):
-    """Whether a task was left without suggestions at random. It is made when the task first asks for them."""
+    """What a task was offered, and whether it was left without at random. It is made when the task first asks."""
 
     task = models.OneToOneField(Task, models.CASCADE, primary_key=True, related_name="suggestion_arm")
     withheld = models.BooleanField()
-    share = models.FloatField(help_text="The chance of being withheld, at that time.")
+    share = models.FloatField(help_text="The chance of being withheld, at that time. 0 is no experiment.")
     words = models.PositiveIntegerField(help_text="In the project's part of the page.")
+    sources = models.JSONField(default=list, help_text="The keys of those that had a say, even if they found nothing.")
     suggested = models.JSONField(default=list, help_text="The start, end and label of each, whether shown or not.")
     text_version = models.PositiveIntegerField(default=0, help_text="Of the page's text that those refer to.")
 

@@ -46,7 +46,8 @@ def offer_for(project: Project, task: Task) -> Offer:
     else:
         offer = Offer(_spans(project, task, runs), pending)
     if runs:  # `pending` stays as it is, so that a page that is left without is asked about just as often
-        offer.suggestions = unless_withheld(project, task, offer.suggestions)
+        have_read = [run.key for run in runs if run.pages_read().filter(page=task.draw.page_id).exists()]
+        offer.suggestions = unless_withheld(project, task, offer.suggestions, have_read)
     return offer
 
 

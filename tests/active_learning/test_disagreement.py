@@ -41,6 +41,7 @@ def team(admin):
 
 def test_served_pages_follow_the_ranking_and_leave_the_random_order_whole(team):
     draw_by_disagreement(team)
+    assert team.report("sources/plan")["pages_in_disagreement"] == 6
     draws = served(team, 12, lambda task: team.mark(team.admin, task))
     chosen = [draw for draw in draws if draw.strategy == "disagreement"]
     at_random = [draw for draw in draws if draw.strategy == "random"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from active_learning.models import Suggester, SuggesterPrediction
+from active_learning.models import Suggester, SuggesterPrediction, SuggestionArm
 from active_learning.suggesting.sources import SOURCES
 from active_learning.suggesting.sources.base import Seen
 from active_learning.tagger.known_names import known_names, known_names_on
@@ -53,7 +53,7 @@ def test_a_new_project_scores_every_source_on_its_few_pages(team):
     assert counts(table["Half"]) == (9, 6, 3)
     assert [table["Half"]["figures"][name]["value"] for name in ("precision", "f1")] == [0.5, 0.4]
     assert table["no_interval"] == "an interval needs 5 pages, and this rests on 3"
-    assert "Known names has the highest F1, but these pages do not show" in table["summary"]
+    assert "“Known names” has the highest F1, but these pages do not show" in table["summary"]
     assert counts(scores(team, measure=team.labels["PER"])["Half"]) == (6, 6, 3)
     assert counts(scores(team, measure=team.labels["LOC"])["Half"]) == (3, 0, 0)
 
@@ -92,11 +92,17 @@ def test_a_page_in_dispute_is_no_gold(admin):
 def test_pages_labelled_with_a_source_on_screen_are_counted_and_can_be_left_out(team):
     label(team, 2)
     add_word_list(team, "Pages", {"Page": "MISC"})
+    add_word_list(team, "The same", {"Page": "MISC"})
+    add_word_list(team, "Silent", {"Troy": "LOC"})
+    add_word_list(team, "Off", {"Page": "MISC"}, enabled=False)
     label(team, 3, with_suggestions=True)
     read_gold(team)
     table = scores(team)
-    assert (table["Pages"]["shown"], table["pages"]) == (3, 5)
+    assert [table[name]["shown"] for name in ("Pages", "The same", "Silent", "Off")] == [3, 3, 3, 0]
+    assert table["pages"] == 5
     assert counts(scores(team, unaided=True)["Pages"]) == (6, 2, 0)
+    SuggestionArm.objects.all().delete()  # as in answers from before an upgrade
+    assert scores(team)["Pages"]["shown"] == 3
 
 
 def test_a_corrected_page_is_read_again_and_scored_in_its_new_text(team):

@@ -5,7 +5,7 @@ import pytest
 from active_learning.models import SuggestionArm
 from corpus.models import Page
 from corpus.text_versions.correcting import correct_lines
-from tests.support.evidence import add_page_labels, add_word_list, span_of, suggestions
+from tests.support.evidence import add_page_labels, add_word_list, scores, span_of, suggestions
 from tests.support.team import SpanTeam, Team, run_jobs
 
 TEXTS = [f"page {number} has the moon and the sun on it" for number in range(44)]
@@ -56,6 +56,7 @@ def test_the_report_finds_the_speed_and_the_anchoring_that_were_planted(admin):
     report = team.report("sources/effect")
     found = rows(report)
     assert report["pages_with"] + report["pages_without"] == 40
+    assert scores(team)["Sky"]["shown"] == 1 + report["pages_with"]
     assert found["Seconds a page"]["low"] < -0.5 < found["Seconds a page"]["high"] < -0.45
     assert found["Seconds per 100 words"]["control"] == pytest.approx(410, abs=5)
     assert (found["Spans per 100 words"]["treated"], found["Spans per 100 words"]["control"]) == pytest.approx((20, 10))
@@ -73,7 +74,9 @@ def test_a_task_keeps_its_arm_and_its_annotator_is_not_told(admin):
     withhold(team, 0.9)
     assert suggestions(team, ann, seen)["spans"]
     replies = [suggestions(team, ann, task) for task in others]
-    assert set(SuggestionArm.objects.values_list("task", flat=True)) == {task["id"] for task in others}
+    assert set(SuggestionArm.objects.filter(share=0.9).values_list("task", flat=True)) == {
+        task["id"] for task in others
+    }
     withhold(team, 0)
     assert [suggestions(team, ann, task) for task in others] == replies
 

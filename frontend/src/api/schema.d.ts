@@ -6867,6 +6867,7 @@ export interface components {
             disagreement_share: number;
             /** Format: double */
             withheld_share: number;
+            pages_in_disagreement: number;
         };
         SharingRequest: {
             ids?: number[];

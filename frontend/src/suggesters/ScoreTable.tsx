@@ -104,6 +104,12 @@ function Reading({ project, scores }: { project: Project; scores: Scores }): VNo
   );
 }
 
+function onDisagreement({ disagreement_share: share, pages_in_disagreement: pages }: Schemas["SharesInfo"]): string {
+  if (share && pages) return `Sources disagree on ${plural(pages, "page")} that nobody has been given yet.`;
+  const need = "It needs two sources that are switched on, besides known names.";
+  return share ? `No such page has been found so far. ${need}` : need;
+}
+
 /** Every source of suggestions, scored on the same settled pages. */
 export function ScoreTable({ project }: { project: Project }): VNode {
   const [address, change] = useUrlParams();
@@ -192,9 +198,8 @@ export function ScoreTable({ project }: { project: Project }): VNode {
         project={project}
         field="disagreement_share"
         label="Pages drawn because sources disagree"
-        hint="It needs two sources that are switched on. Known names do not count as one."
+        hint={onDisagreement}
         submit="Save the share"
-        most={90}
       />
     </section>
   );

@@ -8,19 +8,22 @@ import { Form, Percent } from "../ui/forms";
 import { Loaded } from "../ui/states";
 
 const PLAN = "/api/projects/{project_id}/sources/plan/";
+const LARGEST_PERCENT = 90;
+const POLL_MS = 10_000;
 
 interface Props {
   project: Project;
-  field: keyof Schemas["SharesInfo"];
+  field: "disagreement_share" | "withheld_share";
   label: string;
-  hint: string;
+  hint: (shares: Schemas["SharesInfo"]) => string;
   submit: string;
-  most?: number;
 }
 
 /** One of the project's shares of pages, which only its admins can change. */
-export function ShareForm({ project, field, label, hint, submit, most }: Props): VNode {
-  const plan = useQuery(apiQuery(PLAN, inProject(project.id)));
+export function ShareForm({ project, field, label, hint, submit }: Props): VNode {
+  const plan = useQuery(
+    apiQuery(PLAN, { ...inProject(project.id), pollMs: (shares) => (shares.disagreement_share ? POLL_MS : 0) }),
+  );
   async function save(share: number): Promise<void> {
     await call(api.PATCH(PLAN, { ...inProject(project.id), body: { [field]: share } }));
     refresh();
@@ -33,7 +36,7 @@ export function ShareForm({ project, field, label, hint, submit, most }: Props):
         return (
           <div class="share-form">
             <Form submit={submit} done="Saved." onSubmit={({ number }) => save(number(field) / 100)}>
-              <Percent label={label} name={field} value={value} most={most} hint={hint} />
+              <Percent label={label} name={field} value={value} most={LARGEST_PERCENT} hint={hint(shares)} />
             </Form>
           </div>
         );

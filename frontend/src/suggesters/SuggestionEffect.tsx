@@ -90,9 +90,8 @@ export function SuggestionEffect({ project }: { project: Project }): VNode {
         project={project}
         field="withheld_share"
         label="Pages without suggestions"
-        hint="Half gives an answer soonest. Pages that people have begun keep what they had."
+        hint={() => "Half gives an answer soonest. Pages that people have begun keep what they had."}
         submit="Save this share"
-        most={90}
       />
     </section>
   );
