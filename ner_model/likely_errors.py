@@ -7,12 +7,13 @@ from enum import StrEnum
 from itertools import groupby
 
 from formats.mentions import is_name
+from ner_model.disagreements import disagreements
 from ner_model.scoring import score_tagged
 from ner_model.tagged_texts import TaggedText
 from ner_model.texts import NEWLINE, TokenizedText, TokenSpan
 
 FOLDS = 3
-_MIN_STRENGTH = 0.8
+_MIN_CHANCE = 0.05
 _MIN_F1 = 0.5  # a weaker model's disagreements are mostly its own mistakes, so they are ignored
 # Trains on the first texts and tags the second. It is also given the fold's number.
 FoldTagger = Callable[[Sequence[TokenizedText], Sequence[TokenizedText], int], Sequence[TaggedText]]
@@ -91,7 +92,9 @@ def errors_by_cross_validation(
         if score_tagged(tagged_texts).overall.f1 < _MIN_F1:
             continue
         for index, tagged in zip(fold, tagged_texts, strict=True):
-            errors += [error for error in _disagreements(index, tagged) if error.strength >= _MIN_STRENGTH]
+            for given, proposed, chance in disagreements(tagged):
+                if chance >= _MIN_CHANCE:
+                    errors.append(LikelyError(index, given, proposed, chance, Evidence.FOLDS))
     return errors
 
 
@@ -140,20 +143,3 @@ def _tokens_of_names(text: TokenizedText, names: Collection[str]) -> Iterator[in
             run = tokens[first : first + size]
             if " ".join(text.words[index] for index in run) in names:
                 yield from run
-
-
-def _disagreements(index: int, tagged: TaggedText) -> Iterator[LikelyError]:
-    found = set(tagged.entities())
-    given = tagged.text.entities
-    unconfirmed = sorted(given - found)
-    for proposed in sorted(found - given):
-        rivals = [span for span in unconfirmed if span[:2] == proposed[:2]]
-        rivals += [span for span in unconfirmed if span.overlaps(proposed) and span.label == proposed.label]
-        rival = next(iter(rivals), None)
-        strength = tagged.probabilities[proposed] - (tagged.probabilities.get(rival, 0) if rival else 0)
-        yield LikelyError(index, rival, proposed, strength, Evidence.FOLDS)
-    for span in unconfirmed:
-        if span.label in tagged.inside and not any(span.overlaps(other) for other in found - given):
-            # A model overlooks a rare entity far more often than it invents one, so this counts for less.
-            strength = _MIN_STRENGTH + 0.05 - 5 * float(tagged.inside[span.label][span.first : span.last + 1].max())
-            yield LikelyError(index, span, None, strength, Evidence.FOLDS)

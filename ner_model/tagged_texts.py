@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import entr
 
 from formats.annotated.documents import Span
+from ner_model.span_checks import SpanCheck
 from ner_model.texts import Scheme, TokenizedText, TokenSpan
 
 # With calibrated probabilities, F1 is best where the threshold is about half of the best F1.
@@ -24,6 +25,7 @@ class TaggedText:
     inside: Mapping[str, np.ndarray] = field(default_factory=dict)  # by label, each token's probability of having it
     any_entity: np.ndarray | None = None
     threshold: float = THRESHOLD
+    checks: Mapping[TokenSpan, SpanCheck] = field(default_factory=dict)  # of the text's own entities
 
     def entities(self) -> list[TokenSpan]:
         likely = [span for span, probability in self.probabilities.items() if probability >= self.threshold]

@@ -1,6 +1,6 @@
 """Running a model over texts of any length.
 
-Words are batch_states in overlapping windows, and their states put back together. Only then are spans scored, so a span
+Words are read in overlapping windows, and their states put back together. Only then are spans scored, so a span
 may begin in one window and end in another.
 """
 
@@ -8,13 +8,15 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import torch
+from more_itertools import map_reduce
 from torch import Tensor
 
 from ner_model.hardware import best_device
-from ner_model.heads import INSIDE, Head
+from ner_model.heads import INSIDE, START, Head
 from ner_model.network import Network
 from ner_model.quantising import quantise
 from ner_model.readers.encoder import EncoderReader
+from ner_model.span_checks import check_span
 from ner_model.tagged_texts import TaggedText
 from ner_model.texts import LONGEST, NEWLINE, TokenizedText, TokenSpan
 from ner_model.windows import by_length, windows
@@ -64,6 +66,10 @@ def _tag_group(network: Network, texts: Sequence[TokenizedText], batch: int) -> 
 
 def _tagged(head: Head, text: TokenizedText, states: Tensor) -> TaggedText:
     probabilities = {}
+    checks = {}
+    labels = head.scheme.entities
+    checkable = (span for span in text.entities if span.label in labels and span.last - span.first < LONGEST)
+    checked_by_block = map_reduce(checkable, lambda span: span.first // _BLOCK)
     inside = np.empty((len(head.keys), len(states)), np.float32)
     any_entity = np.empty(len(states), np.float32)
     for start in range(0, len(states), _BLOCK):
@@ -76,6 +82,10 @@ def _tagged(head: Head, text: TokenizedText, states: Tensor) -> TaggedText:
             likely.nonzero().tolist(), spans[likely].sigmoid().tolist(), strict=True
         ):
             if NEWLINE not in (text.words[start + first], text.words[start + last]):
-                probabilities[TokenSpan(start + first, start + last, head.scheme.entities[row])] = probability
+                probabilities[TokenSpan(start + first, start + last, labels[row])] = probability
+        logits = scores.spans[0].cpu().numpy()
+        ends = scores.words[0, :, :, START:].cpu().numpy()
+        for span in checked_by_block.get(start // _BLOCK, ()):
+            checks[span] = check_span(span, text.entities, labels, logits, ends, start)
     by_label = {name: row for (name, _), row in zip(head.keys, inside, strict=True)}
-    return TaggedText(text, head.scheme, probabilities, by_label, any_entity)
+    return TaggedText(text, head.scheme, probabilities, by_label, any_entity, checks=checks)

@@ -11,6 +11,7 @@ from ner_model.training import fold_tagger
 
 SHARE = 0.05  # of the spans
 _TOP = 50
+_RECALL = 0.7
 
 
 def plant(text: TokenizedText, labels: Sequence[str], random: Random) -> tuple[TokenizedText, list[set[TokenSpan]]]:
@@ -62,4 +63,14 @@ def _figures(errors: Sequence[LikelyError], mistakes: Sequence[list[set[TokenSpa
         "precision": sum(map(bool, found)) / (len(found) or 1),
         f"precision of the first {_TOP}": sum(map(bool, found[:_TOP])) / (len(found[:_TOP]) or 1),
         "recall": len(set().union(*found)) / (planted or 1),
-    }
+    } | _precision_at_recall(found, planted)
+
+
+def _precision_at_recall(found: Sequence[set[tuple[int, int]]], planted: int) -> Row:
+    """The precision of the list down to where it reaches that recall, if it does."""
+    so_far: set[tuple[int, int]] = set()
+    for listed, mistakes in enumerate(found, start=1):
+        so_far |= mistakes
+        if len(so_far) >= _RECALL * planted:
+            return {f"precision at recall {_RECALL}": sum(map(bool, found[:listed])) / listed}
+    return {}

@@ -3,8 +3,11 @@ from itertools import islice
 from random import Random
 
 from formats.annotated.documents import Document, Span
+from ner_model.disagreements import disagreements
 from ner_model.likely_errors import errors_by_cross_validation, inconsistent_names, strongest_first, without_names
-from ner_model.texts import TokenizedText, TokenSpan
+from ner_model.span_checks import SpanCheck
+from ner_model.tagged_texts import TaggedText
+from ner_model.texts import Scheme, TokenizedText, TokenSpan
 from ner_model.training import fold_tagger
 from ner_model.uncertainty_sampling import mixed_draws
 from tests.support.entities import QUICK, stories
@@ -65,3 +68,20 @@ def test_draws_take_the_least_sure_but_not_from_one_book_alone():
     books = {"a1": "a", "a2": "a", "b1": "b"}
     assert list(islice(mixed_draws(unsure, books, 1, Random(0)), 4)) == ["a1", "b1", "a2", None]
     assert set(islice(mixed_draws(unsure, books, 0, Random(0)), 9)) == {None}
+
+
+def test_a_slip_ranks_above_a_rare_entity_that_the_model_overlooks():
+    rare = TokenSpan(0, 0, "PER")
+    too_long = TokenSpan(2, 4, "PER")
+    invented = TokenSpan(6, 6, "PER")
+    text = TokenizedText(["Zed", "met", "Tom", "Jones", ",", "and", "ran"], frozenset({rare, too_long, invented}))
+    checks = {
+        rare: SpanCheck(given=-5, weaker_end=-2, relabelled=-9, resized=-12),
+        too_long: SpanCheck(given=-5, weaker_end=-8, relabelled=-15, resized=6),
+        invented: SpanCheck(given=-14, weaker_end=-8, relabelled=-15, resized=-15),
+    }
+    tagged = TaggedText(text, Scheme(["PER"]), {TokenSpan(2, 3, "PER"): 0.99}, checks=checks)
+    found = {each.given: each for each in disagreements(tagged)}
+    assert found[too_long].proposed == TokenSpan(2, 3, "PER")
+    assert found[too_long].chance > found[invented].chance > 0.3 > 0.05 > found[rare].chance
+    assert len(found) == 3
