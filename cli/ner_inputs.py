@@ -21,7 +21,12 @@ from ner_model.texts import TokenizedText
 def add_training_arguments(parser: ArgumentParser, usual_recipe: str) -> None:
     parser.add_argument("source", metavar="TRAIN", type=Path, help="labelled texts: a file or folder in any format")
     parser.add_argument(
-        "--cross-train", type=Path, metavar="OTHER", help="a second corpus to learn from, with its own labels"
+        "--cross-train",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="OTHER",
+        help="another corpus to learn from, with its own labels; can be repeated",
     )
     parser.add_argument("--recipe", type=str.lower, choices=RECIPES, help=f"the kind of model; default: {usual_recipe}")
     parser.add_argument("--encoder", metavar="NAME", help="a Hugging Face name or a folder, to replace the recipe's")
@@ -42,7 +47,7 @@ def recipe_of(options: dict[str, Any], usual: str) -> Recipe:
     if options["vectors"] and recipe.encoder:
         raise CommandError("--vectors are for --recipe thesis")
     if options["encoder"]:
-        recipe = replace(recipe, encoder=options["encoder"])
+        recipe = recipe.with_encoder(options["encoder"])
     if options["epochs"]:
         recipe = replace(recipe, epochs=options["epochs"], least_steps=0)
     return replace(recipe, vectors=str(options["vectors"] or ""))
@@ -77,6 +82,10 @@ def read_training_texts(
     return [text for text in texts if text.words]
 
 
+def read_other_corpora(command: BaseCommand, options: dict[str, Any]) -> list[list[TokenizedText]]:
+    return [read_training_texts(command, source, options, own=False) for source in options["cross_train"]]
+
+
 def unseen_texts(
     command: BaseCommand, tests: Sequence[TokenizedText], seen: Iterable[TokenizedText], name: str
 ) -> list[TokenizedText]:
@@ -94,4 +103,5 @@ def unseen_texts(
 
 
 def inputs_of(options: dict[str, Any]) -> list[Path]:
-    return [options[name] for name in ("source", "dev", "test", "cross_train", "vectors") if options.get(name)]
+    given = [options[name] for name in ("source", "dev", "test", "vectors") if options.get(name)]
+    return [*given, *options["cross_train"]]

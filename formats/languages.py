@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 ENGLISH = "en"
 FEWEST_WORDS = 20
 _SURE_FROM = 0.9
+SEVERAL = "mul"  # ISO 639-2's code for a mix of languages
 _PASSAGE_WORDS = 60
 _MOST_PASSAGES = 60
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}'’]+")  # noqa: RUF001
@@ -51,6 +52,8 @@ def language_name(code: str) -> str:
     """The English name, such as "German" for `de`. A code that is not known comes back as it is."""
     import iso639  # noqa: PLC0415  (its tables take a moment to read)
 
+    if code == SEVERAL:
+        return "several languages"
     try:
         name = iso639.Language.from_part1(code).name
     except iso639.LanguageNotFoundError:

@@ -24,7 +24,7 @@ from ner_model.readers.thesis import ThesisReader
 from ner_model.recipes import Recipe
 from ner_model.texts import Scheme
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DESCRIPTION = "model.json"
 _WEIGHTS = "weights.safetensors"
 
@@ -48,7 +48,7 @@ class Network(nn.Module):
     @classmethod
     def new(cls, recipe: Recipe, scheme: Scheme, words: Sequence[str]) -> "Network":
         if recipe.encoder:
-            return cls(recipe, EncoderReader.fetch(recipe.encoder), scheme)
+            return cls(recipe, EncoderReader.fetch(recipe), scheme)
         vectors = read_vectors(Path(recipe.vectors), {word.lower() for word in words}) if recipe.vectors else ()
         return cls(recipe, ThesisReader(recipe.without, *vectors), scheme)
 
@@ -87,10 +87,15 @@ class Network(nn.Module):
     def _from_folder(cls, folder: Path, description: dict[str, Any]) -> "Network":
         if description["format"] > FORMAT_VERSION:
             raise FormatError(f"the model is of format {description['format']}, which needs a later Scansion")
-        saved_recipe = description["recipe"]  # only the fields that shape the network are needed
-        recipe = Recipe(saved_recipe["encoder"], without=tuple(saved_recipe["without"]), width=saved_recipe["width"])
+        saved = description["recipe"]  # only the fields that shape the network are needed
+        recipe = Recipe(
+            saved["encoder"],
+            spaced_as_in_print=description["format"] > 1 and saved["spaced_as_in_print"],
+            without=tuple(saved["without"]),
+            width=saved["width"],
+        )
         reader = (
-            EncoderReader.without_weights(folder)
+            EncoderReader.without_weights(folder, recipe)
             if recipe.encoder
             else ThesisReader.without_weights(folder, recipe.without)
         )

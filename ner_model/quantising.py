@@ -1,5 +1,8 @@
 """Eight-bit arithmetic for an encoder's linear layers, which is most of its work."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import torch
 from torch import Tensor, nn
 
@@ -30,10 +33,30 @@ class QuantisedLinear(nn.Module):
         return torch.addcmul(self._bias, sums, scales, out=sums).view(*vectors.shape[:-1], -1)
 
 
-def quantise(encoder: nn.Module) -> None:
-    """Replace the linear layers in place, after which the encoder cannot be trained. It does so only on x86 CPUs."""
-    if next(encoder.parameters()).is_cpu and torch.cpu.get_capabilities().get("avx2"):
-        for parent in list(encoder.modules()):
-            for name, child in parent.named_children():
-                if type(child) is nn.Linear:
-                    setattr(parent, name, QuantisedLinear(child))
+def quantise(module: nn.Module) -> None:
+    """Replace the linear layers in place, after which they cannot be trained. It does so only on x86 CPUs."""
+    for parent, name, plain in _linear_layers(module):
+        if plain.weight.is_cpu and torch.cpu.get_capabilities().get("avx2"):
+            setattr(parent, name, QuantisedLinear(plain))
+
+
+@contextmanager
+def quantised(module: nn.Module) -> Iterator[None]:
+    """Quantise the module for a while, and then give it its own layers back."""
+    layers = _linear_layers(module)
+    quantise(module)
+    try:
+        yield
+    finally:
+        for parent, name, plain in layers:
+            setattr(parent, name, plain)
+
+
+def _linear_layers(module: nn.Module) -> list[tuple[nn.Module, str, nn.Linear]]:
+    """Each with its parent, and its name there."""
+    return [
+        (parent, name, child)
+        for parent in module.modules()
+        for name, child in parent.named_children()
+        if type(child) is nn.Linear
+    ]

@@ -1,7 +1,5 @@
 """The recipes that a project's admin may choose from. This module does not import PyTorch."""
 
-from dataclasses import replace
-
 from django.conf import settings
 
 from active_learning.models import NO_MODEL
@@ -16,4 +14,4 @@ def recipe_names() -> list[str]:
 def recipe_named(name: str) -> Recipe:
     if name == NO_MODEL or name not in recipe_names():
         raise Refusal("The project has no kind of model to train. Choose one in its settings.")
-    return RECIPES.get(name) or replace(RECIPES["default"], encoder=name)
+    return RECIPES.get(name) or RECIPES["default"].with_encoder(name)

@@ -10,7 +10,7 @@ from ner_model.recipes import THESIS_PARTS, Recipe
 from ner_model.scoring import score_tagged, token_aucs
 from ner_model.tagging import tag_texts
 from ner_model.texts import TokenizedText
-from ner_model.training import TrainingSetup, train
+from ner_model.training import Corpora, TrainingSetup, train
 
 Row = dict[str, Any]
 _CURVE = (1 / 8, 1 / 4, 1 / 2, 1)
@@ -21,7 +21,7 @@ class Study:
     recipe: Recipe
     texts: Sequence[TokenizedText]
     tests: Sequence[TokenizedText]  # the last epoch is scored on these, so they play no part in training
-    other: Sequence[TokenizedText]
+    others: Corpora
     seeds: int
 
     def scores(self, network: Network) -> Row:
@@ -33,25 +33,27 @@ class Study:
 def ablations(study: Study) -> Iterator[Row]:
     """Leave out one part at a time. With an encoder, only the parts of the loss can be left out."""
     parts = ("class-weights", "ent") if study.recipe.encoder else THESIS_PARTS
-    settings: dict[str, tuple[tuple[str, ...], Sequence[TokenizedText]]] = {"whole model": ((), ())}
+    settings: dict[str, tuple[tuple[str, ...], Corpora]] = {"whole model": ((), ())}
     settings |= {f"without {part}": ((part,), ()) for part in parts}
-    if study.other:
-        settings["with cross-training"] = ((), study.other)
+    if study.others:
+        settings["with cross-training"] = ((), study.others)
     for seed in range(study.seeds):
-        for name, (without, other) in settings.items():
-            network = train(replace(study.recipe, without=without, seed=seed), TrainingSetup(study.texts, other=other))
+        for name, (without, others) in settings.items():
+            network = train(
+                replace(study.recipe, without=without, seed=seed), TrainingSetup(study.texts, others=others)
+            )
             yield {"setting": name, "seed": seed} | study.scores(network)
 
 
 def learning_curve(study: Study) -> Iterator[Row]:
-    settings: dict[str, Sequence[TokenizedText]] = {"alone": ()}
-    if study.other:
-        settings["with cross-training"] = study.other
+    settings: dict[str, Corpora] = {"alone": ()}
+    if study.others:
+        settings["with cross-training"] = study.others
     for seed in range(study.seeds):
         shuffled = Random(seed).sample(study.texts, len(study.texts))
         for count in sorted({max(1, round(share * len(shuffled))) for share in _CURVE}):
-            for name, other in settings.items():
+            for name, others in settings.items():
                 if any(text.entities or text.regions for text in shuffled[:count]):
-                    network = train(replace(study.recipe, seed=seed), TrainingSetup(shuffled[:count], other=other))
+                    network = train(replace(study.recipe, seed=seed), TrainingSetup(shuffled[:count], others=others))
                     row = {"setting": name, "texts": count, "seed": seed, "words": network.card["words"]}
                     yield row | study.scores(network)

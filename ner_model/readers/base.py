@@ -1,6 +1,7 @@
 """What the readers share."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import lru_cache
 from math import exp
 from pathlib import Path
@@ -30,6 +31,10 @@ class Reader(nn.Module):
 
     def extend_vocabulary(self, words: Sequence[str]) -> None:
         """Add these words to those that it knows, before it is trained on them."""
+
+    def frozen(self, layers: int) -> AbstractContextManager[None]:
+        """While it is trained in this context, so many of its lowest pretrained layers do not learn."""
+        return nullcontext()
 
     def pretrained(self) -> list[nn.Parameter]:
         return []

@@ -7,7 +7,7 @@ import torch
 
 from formats.annotated.documents import Document, Span
 from formats.errors import FormatError
-from ner_model.network import Network
+from ner_model.network import FORMAT_VERSION, Network
 from ner_model.quantising import QuantisedLinear
 from ner_model.ready import ReadyTagger
 from ner_model.recipes import THESIS_PARTS
@@ -96,7 +96,7 @@ def test_cross_training_teaches_through_a_head_that_is_dropped():
         replace(tokenized, words=tokenized.words[::-1]) for tokenized in other
     ]  # the same shapes, with nothing to learn
     cross_trained, on_nonsense = (
-        train(QUICK, TrainingSetup(TRAINING, other=each, most_steps=12)) for each in (other, backwards)
+        train(QUICK, TrainingSetup(TRAINING, others=[each], most_steps=12)) for each in (other, backwards)
     )
     assert cross_trained.head.scheme.entities == ["LOC", "ORG", "PER"]
     assert (
@@ -136,7 +136,7 @@ def test_a_damaged_or_later_model_is_refused_plainly(tmp_path):
     (tmp_path / "weights.safetensors").write_bytes(b"cut short")
     with pytest.raises(FormatError, match="damaged"):
         Network.load(tmp_path)
-    (tmp_path / "model.json").write_text(json.dumps({"format": 2}))
+    (tmp_path / "model.json").write_text(json.dumps({"format": FORMAT_VERSION + 1}))
     with pytest.raises(FormatError, match="later Scansion"):
         Network.load(tmp_path)
 

@@ -3,6 +3,7 @@ import json
 from argparse import ArgumentParser
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -13,7 +14,14 @@ from tqdm import tqdm
 
 from api_base.arguments import at_least
 from cli.errors import plain_errors
-from cli.ner_inputs import add_training_arguments, inputs_of, read_training_texts, recipe_of, unseen_texts
+from cli.ner_inputs import (
+    add_training_arguments,
+    inputs_of,
+    read_other_corpora,
+    read_training_texts,
+    recipe_of,
+    unseen_texts,
+)
 from formats.outputs import whole_output
 from formats.tables import spreadsheet_cell
 from measures.plots import plot_dots, plot_lines
@@ -60,9 +68,11 @@ class Command(BaseCommand):
             texts = read_training_texts(self, options["source"], options)
             with_entities_first = sorted(Random(0).sample(texts, len(texts)), key=lambda each: not each.entities)
             chosen = with_entities_first[: options["texts"]]
-            other = read_training_texts(self, options["cross_train"], options, own=False)
-            tests = unseen_texts(self, read_training_texts(self, options["dev"], options), [*chosen, *other], "DEV")
-            study = Study(recipe, chosen, tests, other, options["seeds"])
+            others = read_other_corpora(self, options)
+            tests = unseen_texts(
+                self, read_training_texts(self, options["dev"], options), chain(chosen, *others), "DEV"
+            )
+            study = Study(recipe, chosen, tests, others, options["seeds"])
             out.mkdir(parents=True, exist_ok=True)
             for name in dict.fromkeys(options["study"] or ("ablations", "curve")):
                 rows = results.setdefault(name, [])

@@ -4,6 +4,7 @@ import time
 from argparse import ArgumentParser
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +13,20 @@ from tqdm import tqdm
 
 from api_base.arguments import at_least
 from cli.errors import plain_errors
-from cli.ner_inputs import add_training_arguments, inputs_of, read_training_texts, recipe_of, unseen_texts
+from cli.ner_inputs import (
+    add_training_arguments,
+    inputs_of,
+    read_other_corpora,
+    read_training_texts,
+    recipe_of,
+    unseen_texts,
+)
+from formats.languages import language_name
 from formats.messages import counted
 from formats.outputs import whole_output
 from ner_model.hardware import use_threads
 from ner_model.hub import NotFetched
+from ner_model.languages import language_of_texts
 from ner_model.network import Network
 from ner_model.recipes import Recipe
 from ner_model.scoring import score_tagged
@@ -52,11 +62,12 @@ class Command(BaseCommand):
             setup = TrainingSetup(
                 texts=read_training_texts(self, options["source"], options),
                 dev=read_training_texts(self, options["dev"], options),
-                other=read_training_texts(self, options["cross_train"], options, own=False),
+                others=read_other_corpora(self, options),
             )
-            seen = [*setup.texts, *setup.dev, *setup.other]
+            seen = chain(setup.texts, setup.dev, *setup.others)
             tests = unseen_texts(self, read_training_texts(self, options["test"], options), seen, "TEST")
             self._warn(setup, tests)
+            self._announce(recipe, language_of_texts(setup.texts))
             network = self._train(recipe, setup)
             network.card["dev"] = _scores(network, setup.dev)
             network.card["test"] = _scores(network, tests)
@@ -74,6 +85,12 @@ class Command(BaseCommand):
             self.stderr.write(f"Spans of over {LONGEST} tokens, which only a region can be: {long}")
         if seen := len({tuple(each.words) for each in setup.dev} & {tuple(each.words) for each in setup.texts}):
             self.stderr.write(f"Texts of DEV that are in TRAIN too, and so favour the later epochs: {seen}")
+
+    def _announce(self, recipe: Recipe, language: str) -> None:
+        if recipe.multilingual_encoder:
+            reason = f"TRAIN is in {language_name(language)}" if language else "TRAIN is too short to tell its language"
+            encoder = recipe.for_language(language).encoder
+            self.stderr.write(f"{reason}, so the encoder is {encoder}. --encoder chooses another.", style_func=str)
 
     def _train(self, recipe: Recipe, setup: TrainingSetup) -> Network:
         bar_format = "Training {percentage:3.0f}% [{elapsed}<{remaining}]"
