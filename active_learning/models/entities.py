@@ -29,6 +29,8 @@ class EntityModel(models.Model):
     project = models.ForeignKey(Project, models.PROTECT, related_name="entity_models")
     number = models.PositiveIntegerField()
     recipe = models.CharField(max_length=255)
+    encoder = models.CharField(max_length=255, blank=True, help_text="Empty if it has none, or none was recorded.")
+    language = models.CharField(max_length=3, blank=True, help_text="Of its training pages, if that could be told.")
     warm_from = models.PositiveIntegerField(null=True, help_text="The number of the model whose weights it began with.")
     accepted = models.BooleanField(help_text="It was no worse than the model in use, and took its place.")
     file = models.CharField(max_length=255, blank=True, help_text="A ZIP in storage. Only the latest few have one.")

@@ -22,7 +22,9 @@ from formats.errors import FormatError
 from formats.messages import counted
 from jobs.progress import ProgressCallback
 from measures.splits import DEV, TEST, TRAIN
+from ner_model.languages import language_of_texts
 from ner_model.network import Network
+from ner_model.recipes import Recipe
 from ner_model.scoring import TaggerScores, score_tagged
 from ner_model.tagging import tag_texts
 from ner_model.texts import TokenizedText
@@ -59,21 +61,25 @@ def retrain(project: Project, report: ProgressCallback) -> str:
     if earlier and latest and latest.training_digest == digest and latest.recipe == plan.recipe:
         return f"Model {latest.number} has already learned from these labels."
 
+    language = language_of_texts(texts)
+    recipe = recipe_named(plan.recipe).for_language(language)
     model = EntityModel(
         project=project,
         number=latest.number + 1 if latest else 1,
         recipe=plan.recipe,
+        encoder=recipe.encoder,
+        language=language,
         training_digest=digest,
         created_at=read_at,
         pages=len(texts),
         words=sum(text.word_count for text in texts),
     )
     model.rival_f1 = _f1(earlier, dev) if earlier else None  # before training, which changes that network
-    if current and earlier and current.recipe == plan.recipe:
+    if current and earlier and current.recipe == plan.recipe and earlier.recipe.encoder == recipe.encoder:
         model.warm_from = current.number
-        network = _train(model, _new_and_some_old(examples, current), report, warm_from=earlier)
+        network = _train(model, recipe, _new_and_some_old(examples, current), report, warm_from=earlier)
     else:
-        network = _train(model, texts, report)
+        network = _train(model, recipe, texts, report)
 
     report(1, "Testing on held-out books")
     test_scores = _score(network, tests)
@@ -133,9 +139,13 @@ def _f1(network: Network, texts: Sequence[TokenizedText]) -> float | None:
 
 
 def _train(
-    model: EntityModel, texts: list[TokenizedText], report: ProgressCallback, warm_from: Network | None = None
+    model: EntityModel,
+    recipe: Recipe,
+    texts: list[TokenizedText],
+    report: ProgressCallback,
+    warm_from: Network | None = None,
 ) -> Network:
-    recipe = replace(recipe_named(model.recipe), seed=model.number)
+    recipe = replace(recipe, seed=model.number)
     setup = TrainingSetup(texts, most_steps=_STEPS_WARM if warm_from else _STEPS_AFRESH)
     setup.on_step = lambda done: report(done, f"Training model {model.number} on {counted(len(texts), 'page')}")
     with refusing_without_encoder():

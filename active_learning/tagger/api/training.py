@@ -28,6 +28,7 @@ from active_learning.tagger.suggestions import own_tagger
 from annotations.core.access import MANAGERS, READERS
 from annotations.models import WORK, Project, SuggestionSource, SuggestionTally, TaskState
 from api_base.views import FileView, checked, endpoint, reply, share_field, signed_in
+from formats.languages import language_name
 from jobs.models import Job, JobState
 from jobs.replies import JobInfo, job_infos
 from measures.matches import Matches
@@ -81,6 +82,8 @@ class LabelScore:
 class EntityModelInfo:
     number: int
     recipe: str
+    encoder: str  # the pretrained model that it is built on, if any
+    language: str  # the English name of its training pages' language, if that could be told
     warm_from: int | None
     accepted: bool
     downloadable: bool
@@ -138,6 +141,8 @@ def _model_info(model: EntityModel) -> EntityModelInfo:
     return EntityModelInfo(
         number=model.number,
         recipe=model.recipe,
+        encoder=model.encoder,
+        language=language_name(model.language) if model.language else "",
         warm_from=model.warm_from,
         accepted=model.accepted,
         downloadable=bool(model.file),

@@ -24,6 +24,11 @@ interface Props {
   learning: EntityLearning;
 }
 
+function origin({ pages, language, encoder }: EntityModel): string {
+  const learned = `It learned from ${plural(pages, "page")}${language && ` in ${language}`}`;
+  return encoder ? `${learned}, starting from ${encoder}.` : `${learned}.`;
+}
+
 function Training({ project, learning }: Props): VNode {
   const { models, in_use, plan, jobs, answers_until_training: due } = learning;
   const model = models.find(({ number }) => number === in_use);
@@ -39,7 +44,7 @@ function Training({ project, learning }: Props): VNode {
         )}
       </div>
       <p class="muted">
-        {model && `It learned from ${plural(model.pages, "page")}. `}
+        {model && `${origin(model)} `}
         {plan.recipe === "none"
           ? "Training is turned off. An admin can choose a kind of model under Set up › Settings."
           : `A model suggests spans, and chooses pages that it is unsure of. ${
