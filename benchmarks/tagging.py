@@ -1,44 +1,63 @@
-"""Tagging as `tag_ner` does it, against the same model in plain fp32: python -m benchmarks.tagging MODEL TEXTS"""
+"""What each recipe costs to train and to tag with, in one run: python -m benchmarks.tagging TRAIN
+
+Each is trained for a few steps only, and the cost of the whole training is worked out from those.
+"""
 
 import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from random import Random
 
-from formats.annotated.files import annotation_files, read_documents
-from formats.annotated.reading import Reading
+from benchmarks.entity_corpora import read_texts
 from ner_model.hardware import use_threads
 from ner_model.network import Network
-from ner_model.scoring import score_tagged
-from ner_model.tagging import BATCH, for_tagging, tag_texts
+from ner_model.recipes import RECIPES, Recipe
+from ner_model.tagging import for_tagging, tag_texts
 from ner_model.texts import TokenizedText
+from ner_model.training import TrainingSetup, planned_epochs, train
 
-SETTINGS = {"fp32, a window at a time": (True, 1), "fp32, batched by length": (True, BATCH), "tag_ner": (False, BATCH)}
-_ROUNDS = 2
-
-
-def measure(network: Network, texts: Sequence[TokenizedText], batch: int) -> tuple[float, float]:
-    """The CPU seconds of the quickest round, and F1."""
-    seconds = []
-    for _ in range(_ROUNDS):
-        start = time.process_time()
-        f1 = score_tagged(tag_texts(network, texts, batch)).overall.f1
-        seconds.append(time.process_time() - start)
-    return min(seconds), f1
+# The default of release 0.1.0, with which the others are compared.
+BASELINE = Recipe("intfloat/e5-small-v2", frozen_layers=2)
+_STEPS = 16
+_TAGGED_TEXTS = 2
+_ROUNDS = 3
 
 
-def main(model: Path, source: Path) -> None:
+def training_minutes(recipe: Recipe, texts: Sequence[TokenizedText]) -> tuple[float, Network]:
+    times: list[float] = []
+    network = train(
+        recipe, TrainingSetup(texts, most_steps=_STEPS, on_step=lambda _: times.append(time.process_time()))
+    )
+    steps = sum(map(len, planned_epochs(network, TrainingSetup(texts), Random(0))))
+    return (times[-1] - times[0]) / (_STEPS - 1) * steps / 60, network
+
+
+def words_a_second(network: Network, texts: Sequence[TokenizedText]) -> float:
+    start = time.process_time()
+    words = sum(tagged.text.word_count for tagged in tag_texts(network, texts))
+    return words / (time.process_time() - start)
+
+
+def main(source: Path) -> None:
     use_threads(1)
-    texts = [TokenizedText.of(each) for path in annotation_files(source) for each in read_documents(path, Reading())]
-    words = sum(text.word_count for text in texts)
-    results = {
-        name: measure(for_tagging(Network.load(model), exact), texts, batch)
-        for name, (exact, batch) in SETTINGS.items()
-    }
-    for name, (seconds, f1) in results.items():
-        ratio = seconds / results["tag_ner"][0]
-        print(f"{name:<28}{ratio:5.2f} times as long  {words / seconds:7,.0f} words a CPU second  F1 {f1:.4f}")
+    texts = read_texts(source)
+    unlabelled = [TokenizedText(text.words) for text in texts[:_TAGGED_TEXTS]]
+    recipes = {"e5-small-v2": BASELINE} | {name: recipe for name, recipe in RECIPES.items() if recipe.encoder}
+    minutes = {}
+    networks = {}
+    for name, recipe in recipes.items():
+        minutes[name], network = training_minutes(recipe, texts)
+        networks[name] = for_tagging(network)
+    speeds = dict.fromkeys(recipes, 0.0)
+    for _ in range(_ROUNDS):
+        for name, network in networks.items():
+            speeds[name] = max(speeds[name], words_a_second(network, unlabelled))
+    for name in recipes:
+        training = f"{minutes[name]:5.1f} CPU minutes to train ({minutes[name] / minutes['e5-small-v2']:.2f} times)"
+        tagging = f"{speeds[name]:6,.0f} words a CPU second ({speeds[name] / speeds['e5-small-v2']:.2f} times)"
+        print(f"{name:<14}{training}  {tagging}")
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    main(Path(sys.argv[1]))
