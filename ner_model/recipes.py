@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from math import ceil
 
+from formats.languages import ENGLISH
+
 THESIS_PARTS = ("characters", "vectors", "handcrafted", "position", "generalization", "class-weights", "ent")
 
 
@@ -36,7 +38,7 @@ class Recipe:
 
     def for_language(self, language: str) -> "Recipe":
         """The language is an ISO 639-1 code. Texts that are too short to have one count as English."""
-        is_english = language in ("en", "")
+        is_english = language in (ENGLISH, "")
         encoder = self.encoder if is_english else self.multilingual_encoder or self.encoder
         return replace(self, encoder=encoder, multilingual_encoder="")
 
