@@ -4333,6 +4333,8 @@ export interface components {
         EntityModelInfo: {
             number: number;
             recipe: string;
+            encoder: string;
+            language: string;
             warm_from: number | null;
             accepted: boolean;
             downloadable: boolean;
