@@ -263,3 +263,12 @@ def test_only_a_server_that_the_site_names_will_do(team, chat, settings):
     estimate(team, add(team, "word_list", text="Helen\tPER"), expect=400)
     settings.SUGGESTER_SERVERS = {}
     estimate(team, model, expect=409)
+
+
+def test_a_project_is_deleted_with_its_replies(team, chat):
+    agree(team, add_model(team), scope="coming")
+    served(team, team.held_tasks(team.admin)[0])
+    assert ChatReply.objects.exists()
+    team.admin.send("delete", team.path)
+    run_jobs()
+    assert not ChatReply.objects.exists()
