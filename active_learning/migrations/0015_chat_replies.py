@@ -6,7 +6,8 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("active_learning", "0013_evidence_on_suggestions"),
+        ("active_learning", "0014_encoder_and_language"),
+        ("active_learning", "0014_sources_on_screen"),
         ("annotations", "0030_suggesters"),
     ]
 
