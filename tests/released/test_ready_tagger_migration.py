@@ -13,8 +13,7 @@ from tests.support.site import Site
 _CHOOSE_A_TAGGER = """
 UPDATE active_learning_entityplan
 SET ready_tagger = 'dslim/bert-base-NER', ready_labels = '["MISC", "person"]', suggest_on_overlap = 1, recipe = 'none';
-UPDATE annotations_task SET state = 'open', suggestions_served = json_array(json_array(0, 2, {label}, 'ready'))
-WHERE id = {task};
+UPDATE annotations_task SET state = 'open' WHERE id = {task};
 DELETE FROM annotations_span;
 INSERT INTO active_learning_prediction (project_id, page_id, source, version, spans, uncertainty) VALUES
 ({project}, {page}, 'ready', 'dslim/bert-base-NER', '[[0, 2, "person"], [3, 5, "MISC"]]', 0),
@@ -40,7 +39,6 @@ print(json.dumps([
     get(admin, "entities/models/"),
     get(admin, "suggesters/")["suggesters"],
     get(annotator, "tasks/{task}/suggestions/")["spans"],
-    Task.objects.get(pk={task}).suggestions_served,
     Prediction.objects.filter(version__contains="/").count(),
 ]))
 """
@@ -56,10 +54,10 @@ def test_a_ready_tagger_keeps_its_settings_labels_and_predictions(tmp_path):
         for command in (["migrate"], ["shell", "-v", "0", "-c", _ASK.format(**ids)]):
             done = site.command(*command)
             assert done.returncode == 0, done.stderr
-    learning, (suggester,), spans, served, left_behind = json.loads(done.stdout)
+    learning, (suggester,), spans, left_behind = json.loads(done.stdout)
     assert (learning["plan"]["ready_tagger"], learning["plan"]["suggest_on_overlap"]) == ("dslim/bert-base-NER", True)
     labels = [{"name": "MISC", "label": None}, {"name": "person", "label": ids["label"]}]
     assert learning["ready_labels"] == suggester["labels"] == labels
     span = {"start": 0, "end": 2, "label": ids["label"], "source": "ready", "link": "", "suggester": suggester["id"]}
     assert spans == [span]
-    assert (served, left_behind) == ([[0, 2, ids["label"], "ready", suggester["id"]]], 0)
+    assert left_behind == 0
