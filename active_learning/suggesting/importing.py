@@ -14,6 +14,7 @@ from more_itertools import chunked
 
 from active_learning.models import Suggester
 from active_learning.suggesting.labels import note_labels
+from active_learning.suggesting.respacing import pages_spaced_otherwise, respaced
 from active_learning.suggesting.storing import prediction_row, store_predictions
 from annotations.imports.options import Options
 from annotations.imports.page_matching import PageMatcher, PageRange
@@ -62,12 +63,16 @@ class PredictionsImport:
         self._on_progress = on_progress
         self._matcher = PageMatcher(self._project)
         self._placed: dict[int, _Placed] = {}
+        self._spaced_otherwise: dict[str, Page] = {}
 
     def place(self, folder: Path) -> None:
         with text_encoding(self._options.encoding) as encodings:
             files = self._read(folder)
         self.report.notes += encodings.notes(lambda path: printable(os.path.relpath(path, folder)))
-        self._matcher.look_up([document for documents, _ in files.values() for document in documents])
+        everything = [document for documents, _ in files.values() for document in documents]
+        self._matcher.look_up(everything)
+        unmatched = {each.text for each in everything if self._matcher.is_new(each)}
+        self._spaced_otherwise = pages_spaced_otherwise(self._project, unmatched)
         for done, (name, (documents, notes)) in enumerate(files.items()):
             for document in documents:
                 self._on_progress(0.5 + 0.5 * done / len(files), f"Placing {name}")
@@ -145,10 +150,16 @@ class PredictionsImport:
         except FormatError:  # it names a page that is not here, or is in several collections
             ranges = []
         stored = [each for each in ranges if isinstance(each.page, int)]
+        if not stored and (page := self._spaced_otherwise.get(document.text)):
+            notes.note("Texts placed on a page that differs only in white space and hyphens")
+            on_page = respaced(document, page.text)
+            notes.leave_out("Spans that hold only hyphens", len(document.spans) - len(on_page.spans))
+            document = on_page
+            stored = [PageRange(page.pk, 0, len(page.text), page.text_version)]
         if not stored:
             self.report.not_placed += 1
             what = (
-                "Not placed, since no page has exactly their text"
+                "Not placed, since no page has their text"
                 if document.text
                 else "Not placed, since they name no one page here"
             )

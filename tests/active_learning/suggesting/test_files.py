@@ -13,7 +13,7 @@ from corpus.text_versions.correcting import correct_lines
 from jobs.models import Queue
 from jobs.running import drain
 from tests.support.suggesting import add, path_of, served, state_of, uploaded, words
-from tests.support.team import Team, run_jobs
+from tests.support.team import SpanTeam, Team, run_jobs
 
 
 def row(text, start=8, end=13, label="person"):
@@ -47,6 +47,17 @@ def test_a_file_becomes_suggestions_and_nothing_else(team, name, content):
     assert counts == [0, 0, 0, 6]
 
 
+def test_conll_finds_its_scanned_page_though_it_has_lost_the_spacing(admin):
+    team = SpanTeam(admin, ["So Helen, of well-walled Lace-\ndaemon, left.", "So Helen stayed."])
+    tags = {"Helen": "B-PER", "Lacedaemon": "B-LOC"}
+    tokens = ["So", "Helen", ",", "of", "well-walled", "Lacedaemon", ",", "left", "."]
+    conll = "".join(f"{token}\t{tags.get(token, 'O')}\n" for token in tokens)
+    add(team, "file", upload=uploaded(team, {"a.conll": conll}))
+    run_jobs()
+    stored = SuggesterPrediction.objects.get()
+    assert [stored.page.text[start:end] for start, end, *_ in stored.spans] == ["Helen", "Lace-\ndaemon"]
+
+
 def test_the_report_accounts_for_all_that_was_not_placed(team):
     first, second = Page.objects.order_by("pk").values_list("text", flat=True)[:2]
     nothing_found = json.dumps({"text": second, "spans": []}) + "\n"
@@ -57,7 +68,7 @@ def test_the_report_accounts_for_all_that_was_not_placed(team):
     assert (report["pages"], report["not_placed"], [each["file"] for each in report["failed"]]) == (2, 1, ["b.jsonl"])
     assert report["notes"] == [
         "a.jsonl: Later predictions for the same page left out: 1. "
-        "Not placed, since no page has exactly their text: 1 (A text from another book)"
+        "Not placed, since no page has their text: 1 (A text from another book)"
     ]
     assert [each.spans for each in SuggesterPrediction.objects.order_by("page")] == [[[8, 13, "person", 0.75]], []]
 
