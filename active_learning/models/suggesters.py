@@ -1,7 +1,5 @@
 """The tables of a project's suggesters."""
 
-from typing import Self
-
 from django.db import models
 from django.utils import timezone
 
@@ -24,9 +22,9 @@ class SuggestionPlan(models.Model):
         return f"suggestion plan of project {self.pk}"
 
     @classmethod
-    def of(cls, project: Project) -> Self:
+    def of(cls, project: Project) -> "SuggestionPlan":
         """It has no row until something is changed."""
-        plan = cls._default_manager.filter(project=project).first() or cls()
+        plan = cls.objects.filter(project=project).first() or cls()
         plan.project = project
         return plan
 

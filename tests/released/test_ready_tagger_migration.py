@@ -12,11 +12,11 @@ from tests.support.site import Site
 
 _CHOOSE_A_TAGGER = """
 UPDATE active_learning_entityplan
-SET ready_tagger = 'dslim/bert-base-NER', ready_labels = '["MISC", "person"]', suggest_on_overlap = 1, recipe = 'none';
+SET ready_tagger = 'dslim/bert-base-NER', ready_labels = '["DATE", "person"]', suggest_on_overlap = 1, recipe = 'none';
 UPDATE annotations_task SET state = 'open' WHERE id = {task};
 DELETE FROM annotations_span;
 INSERT INTO active_learning_prediction (project_id, page_id, source, version, spans, uncertainty) VALUES
-({project}, {page}, 'ready', 'dslim/bert-base-NER', '[[0, 2, "person"], [3, 5, "MISC"]]', 0),
+({project}, {page}, 'ready', 'dslim/bert-base-NER', '[[0, 2, "person"], [3, 5, "DATE"]]', 0),
 ({project}, {page}, 'ready', 'an/earlier-one', '[]', 0);
 """
 _A_TASK = """
@@ -56,7 +56,7 @@ def test_a_ready_tagger_keeps_its_settings_labels_and_predictions(tmp_path):
             assert done.returncode == 0, done.stderr
     learning, (suggester,), spans, left_behind = json.loads(done.stdout)
     assert (learning["plan"]["ready_tagger"], learning["plan"]["suggest_on_overlap"]) == ("dslim/bert-base-NER", True)
-    labels = [{"name": "MISC", "label": None}, {"name": "person", "label": ids["label"]}]
+    labels = [{"name": "DATE", "label": None}, {"name": "person", "label": ids["label"]}]
     assert learning["ready_labels"] == suggester["labels"] == labels
     span = {"start": 0, "end": 2, "label": ids["label"], "source": "ready", "link": "", "suggester": suggester["id"]}
     assert spans == [span]
