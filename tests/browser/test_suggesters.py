@@ -1,5 +1,6 @@
 """Suggesters from end to end, with a real worker and a mock ML backend."""
 
+import gzip
 import json
 
 import pytest
@@ -12,8 +13,7 @@ from tests.support.site import Site
 
 TEXT = "Helen left Sparta for Troy in Spring"
 MOST_SCRIPT_BYTES = 713_000 // 3  # the target in docs/methods/benchmarks.md: a third of doccano's
-SCRIPT_BYTES = """() => performance.getEntriesByType("resource")
-  .filter(({ name }) => name.endsWith(".js")).reduce((sum, { encodedBodySize }) => sum + encodedBodySize, 0)"""
+SCRIPTS = """() => performance.getEntriesByType("resource").map(({ name }) => name).filter((url) => url.endsWith(".js"))"""
 
 
 @pytest.fixture(scope="module")
@@ -87,7 +87,8 @@ def test_a_word_list_and_a_server_suggest_spans_and_are_scored_against_gold(site
     window.goto(f"{site.url}/{path}label")
     bar = window.get_by_role("region", name="Suggestions")
     expect(bar).to_contain_text("4 suggestions")
-    assert 0 < window.evaluate(SCRIPT_BYTES) < MOST_SCRIPT_BYTES
+    scripts = [window.request.get(url).body() for url in window.evaluate(SCRIPTS)]
+    assert 0 < sum(len(gzip.compress(script)) for script in scripts) < MOST_SCRIPT_BYTES
     window.keyboard.press("Space")
     for source, key in (("Greeks", "Space"), ("Greeks", "Space"), ("Cities", "Space"), ("Cities", "Delete")):
         expect(bar).to_contain_text(f"This one is from: {source}")
