@@ -30,7 +30,7 @@ function Score({ of: { value, low, high, undefined: why } }: { of: Estimate }): 
 }
 
 function SourceRow({ source, ticked, onTick }: { source: Source; ticked: boolean; onTick: () => void }): VNode {
-  const { figures } = source;
+  const { figures, read = 0, unread = 0, learned = 0, shown = 0, dropped = 0 } = source;
   return (
     <tr>
       <th scope="row">
@@ -51,12 +51,12 @@ function SourceRow({ source, ticked, onTick }: { source: Source; ticked: boolean
         </td>
       )}
       <td class="number">
-        {count(source.read)}
-        {source.unread > 0 && <small class="below">{count(source.unread)} unread</small>}
-        {source.learned > 0 && <small class="below">{count(source.learned)} left out as learned</small>}
+        {count(read)}
+        {unread > 0 && <small class="below">{count(unread)} unread</small>}
+        {learned > 0 && <small class="below">{count(learned)} left out as learned</small>}
       </td>
-      <td class="number">{count(source.shown)}</td>
-      <td class="number">{count(source.dropped)}</td>
+      <td class="number">{count(shown)}</td>
+      <td class="number">{count(dropped)}</td>
     </tr>
   );
 }
@@ -78,7 +78,7 @@ function Caveats({ scores }: { scores: Scores }): VNode {
 }
 
 function Reading({ project, scores }: { project: Project; scores: Scores }): VNode {
-  const unread = scores.sources.filter((source) => source.unread > 0);
+  const unread = scores.sources.filter(({ unread: pages = 0 }) => pages > 0);
   const paid = unread.filter(({ reads }) => reads === "when_agreed").map(({ name }) => name);
   async function read(): Promise<void> {
     await call(api.POST("/api/projects/{project_id}/sources/read-gold/", inProject(project.id)));
