@@ -71,7 +71,7 @@ def token_aucs(texts: Sequence[AlignedText], labels: Sequence[str], from_spans: 
     truth = np.hstack([_gold_by_token(each.tokens, each.gold, labels) for each in texts])
     scores = np.hstack([_scores_by_token(each.tokens, each.scores, labels) for each in texts])
     rows = [_row(label, truth[number], scores[number]) for number, label in enumerate(labels)]
-    return TokenAucs(rows, _row(ANY_LABEL, truth.any(axis=0), scores.max(axis=0, initial=0)), from_spans)
+    return TokenAucs(rows, _row(ANY_LABEL, truth.max(axis=0, initial=False), scores.max(axis=0, initial=0)), from_spans)
 
 
 def _row(name: str, truth: np.ndarray, scores: np.ndarray) -> AucRow:
