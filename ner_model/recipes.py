@@ -44,11 +44,11 @@ class Recipe:
 
 
 _ROBERTA = "FacebookAI/roberta-base"
-_XLM_ROBERTA = "FacebookAI/xlm-roberta-base"
+_MULTILINGUAL_BERT = "google-bert/bert-base-multilingual-cased"
 RECIPES = {
     "default": Recipe(
         _ROBERTA,
-        _XLM_ROBERTA,
+        _MULTILINGUAL_BERT,
         layers=9,
         frozen_layers=4,
         epochs=2,
@@ -63,6 +63,6 @@ RECIPES = {
         layers=6,
         epochs=6,
     ),
-    "large": Recipe(_ROBERTA, _XLM_ROBERTA, frozen_layers=6, epochs=3, encoder_rate=8e-5, rate=1.5e-3),
+    "large": Recipe(_ROBERTA, _MULTILINGUAL_BERT, frozen_layers=6, epochs=3, encoder_rate=8e-5, rate=1.5e-3),
     "thesis": Recipe(width=96, epochs=12, words_per_step=600, rate=4e-3),
 }
