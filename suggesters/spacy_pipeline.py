@@ -45,7 +45,7 @@ class SpacyPipeline:
         return PredictedPage(spans, label, min(1.0, scores[label]))
 
     def _spans(self, text: str) -> list[PredictedSpan]:
-        spans = {}
+        spans: dict[tuple[int, int, str], PredictedSpan] = {}
         for batch in chunked(paragraphs(text), _PARAGRAPHS_AT_ONCE):
             for paragraph, doc in zip(batch, self._nlp.pipe(each.text for each in batch), strict=True):
                 spans |= {(span.start, span.end, span.label): span for span in self._spans_in(doc, paragraph)}

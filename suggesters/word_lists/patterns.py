@@ -40,7 +40,7 @@ def compile_pattern(pattern: str, match_case: bool = True) -> regex.Pattern[str]
 
 def _copies(pattern: str) -> int:
     """At most how often the compiler copies a part of the pattern. It has no timeout, and writes out every repeat."""
-    of_groups = []
+    of_groups: list[int] = []
     of_characters = [1]
     for group_end, least, more in _REPEAT.findall(pattern):
         copies = max(1, int(least) + bool(more)) if least else 2

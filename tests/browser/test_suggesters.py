@@ -13,7 +13,9 @@ from tests.support.site import Site
 
 TEXT = "Helen left Sparta for Troy in Spring"
 MOST_SCRIPT_BYTES = 713_000 // 3  # the target in docs/methods/benchmarks.md: a third of doccano's
-SCRIPTS = """() => performance.getEntriesByType("resource").map(({ name }) => name).filter((url) => url.endsWith(".js"))"""
+SCRIPTS = (
+    """() => performance.getEntriesByType("resource").map(({ name }) => name).filter((url) => url.endsWith(".js"))"""
+)
 
 
 @pytest.fixture(scope="module")
