@@ -109,7 +109,9 @@ def test_a_word_list_and_a_server_suggest_spans_and_are_scored_against_gold(site
         expect(scores.get_by_role("row", name=name).locator(".estimate")).to_have_text(figures)
 
     window.get_by_role("button", name="Trust more: Cities").press("Enter")
-    expect(window.locator(".sources h3 bdi")).to_have_text(["The project’s model", "Known names", "Cities", "Greeks"])
+    expect(window.locator(".source-list h3 bdi")).to_have_text(
+        ["The project’s model", "Known names", "Cities", "Greeks"]
+    )
     expect(window.get_by_role("button", name="Trust more: Cities")).to_be_focused()
     asked = []
     window.once("dialog", lambda question: (asked.append(question.message), question.accept()))

@@ -14,7 +14,7 @@ export function FileReport({ report }: { report: Schemas["PredictionsReport"] })
     .join(" ");
   if (!failed.length && !notes.length) return <small>{summary}</small>;
   return (
-    <details class="file-report" open={failed.length > 0 || !pages}>
+    <details open={failed.length > 0 || !pages}>
       <summary>{summary}</summary>
       <ul class="stack notes" tabIndex={0} aria-label="Report on the upload">
         {failed.map(({ file, cause }, index) => (

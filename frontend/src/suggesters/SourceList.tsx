@@ -56,7 +56,13 @@ export function SourceList({ project, listed: { suggesters, sources, plan }, bui
         A suggestion counts only once a person accepts it.
       </p>
       {!plan.suggest && <p class="notice warning">Suggestions are turned off, so annotators see none of these.</p>}
-      <ol class="sources">
+      {plan.suggest && suggesters.length > 0 && plan.estimates_from_random_sample && !plan.suggest_on_random_sample && (
+        <p class="notice warning">
+          Pages drawn at random get no suggestions, and a new project draws most of its pages so. You can change that
+          below.
+        </p>
+      )}
+      <ol class="source-list">
         {builtIn}
         {suggesters.map((suggester) => (
           <SuggesterRow

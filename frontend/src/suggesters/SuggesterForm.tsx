@@ -43,21 +43,23 @@ export function SuggesterForm({ project, source, suggester, onSaved, onCancel }:
   return (
     <Form submit={submit} onSubmit={save} onCancel={onCancel}>
       {Fields && <Fields {...fields} />}
-      <Field label={suggester ? "Name" : "Name (optional)"} hint="Annotators see it beside its suggestions.">
-        <input
-          name="name"
-          required={Boolean(suggester)}
-          maxLength={80}
-          dir="auto"
-          autocomplete="off"
-          defaultValue={suggester?.name}
-        />
-      </Field>
-      {!suggester && (
-        <Choice name="enabled" defaultChecked>
-          Show its suggestions to annotators <small class="below">Leave this off to see its score first.</small>
-        </Choice>
-      )}
+      <div class="columns middle">
+        <Field label={suggester ? "Name" : "Name (optional)"} hint="Annotators see it beside its suggestions.">
+          <input
+            name="name"
+            required={Boolean(suggester)}
+            maxLength={80}
+            dir="auto"
+            autocomplete="off"
+            defaultValue={suggester?.name}
+          />
+        </Field>
+        {!suggester && (
+          <Choice name="enabled" defaultChecked>
+            Show its suggestions to annotators <small class="below">Clear it to see its score first.</small>
+          </Choice>
+        )}
+      </div>
       {suggester && suggester.reads_pages && suggester.pages_read > 0 && Fields && (
         <small>If you change more than its name, it has to read its pages again.</small>
       )}

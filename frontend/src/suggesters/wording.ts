@@ -57,7 +57,7 @@ export function factsOf(suggester: Suggester): string[] {
   const { entries, pages_read, reads_pages, dropped } = suggester;
   const facts = [
     entries === null ? "" : plural(entries, "entry"),
-    reads_pages ? `${plural(pages_read, "page")} read` : `predictions for ${plural(pages_read, "page")}`,
+    reads_pages ? `${plural(pages_read, "page")} read` : `${plural(pages_read, "page")} covered`,
     dropped ? `${plural(dropped, "prediction")} dropped for not fitting the text` : "",
     acceptance(suggester),
   ];

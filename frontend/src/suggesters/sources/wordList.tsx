@@ -27,7 +27,7 @@ function Entries({ hint, stored = "", example }: EntriesProps): VNode {
     <Field label="Words and patterns" hint={`${hint} ${PATTERNS}`}>
       <textarea
         name={edited ? "text" : undefined}
-        rows={7}
+        rows={5}
         required
         spellcheck={false}
         dir="auto"
@@ -55,7 +55,9 @@ function WordListFields({ project, suggester }: FieldsProps): VNode {
   const present = settingOf(suggester, "label", "");
   const offered = [...new Set(["", ...labels, present])];
   const [label, setLabel] = useState(present);
-  const hint = label ? "Write a word or a name on each line." : "On each line, write a word or a name, a comma, and its label.";
+  const hint = label
+    ? "Write a word or a name on each line."
+    : "On each line, write a word or a name, a comma, and its label.";
   const example = label ? "Helen of Troy" : `Helen of Troy, ${labels[0] ?? "PER"}`;
   function choose(chosen: typeof way): void {
     setWay(chosen);
@@ -94,7 +96,7 @@ function WordListFields({ project, suggester }: FieldsProps): VNode {
           ))}
         </select>
       </Field>
-      <div>
+      <div class="columns">
         <Choice name="tolerance" defaultChecked={settingOf(suggester, "tolerance", false)}>
           Allow for OCR errors <small class="below">Then “Hornèr” counts as “Homer”.</small>
         </Choice>
@@ -110,7 +112,8 @@ function WordListFields({ project, suggester }: FieldsProps): VNode {
 function checkNoOwnLabels(text: string, labels: Label[]): void {
   const lines = text.split("\n").map((line) => line.trim());
   const labelled = lines.find((line) => labels.some(({ name }) => line.endsWith(`, ${name}`)));
-  if (labelled) throw new Error(`“${labelled}” has a label of its own. Take it out, or choose “Each entry has its own”.`);
+  if (labelled)
+    throw new Error(`“${labelled}” has a label of its own. Take it out, or choose “Each entry has its own”.`);
 }
 
 export const wordList: SourceForm = {
