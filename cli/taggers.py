@@ -126,7 +126,7 @@ def _suggester(options: dict[str, Any], notes: Notes) -> Suggester:
             server = Server("The ML backend", name, os.environ.get(KEY_VARIABLE, "").strip())
         except ValueError as error:
             raise CommandError(str(error)) from None
-        return MlBackend(server, LabellingTask(labels, whole_page=options["page_labels"]))
+        return _RetryingWhileBusy(MlBackend(server, LabellingTask(labels, whole_page=options["page_labels"])))
     if options["kind"] == "spacy":
         pipeline = SpacyPipeline(name)
         _check_output(name, options["page_labels"], bool(pipeline.page_labels), bool(pipeline.span_labels))
@@ -149,7 +149,7 @@ def _by_suggester(
 ) -> Iterator[Document]:
     for document in documents:
         try:
-            page = _patiently(suggester, document)
+            [page] = suggester.predict([document])
         except UnusableAnswer as error:
             notes.note(f"{error} Texts written as skipped", name=document.name)
             yield replace(document, spans=[], page_label="", status=SKIPPED, comment=str(error))
@@ -162,16 +162,22 @@ def _by_suggester(
             yield replace(document, spans=spans_inside(part_of(document), _on_its_tokens(spans, document, notes)))
 
 
-def _patiently(suggester: Suggester, document: Document) -> PredictedPage:
-    for usual_seconds in _WAITS:
-        try:
-            return suggester.predict([document])[0]
-        except ServerBusy as busy:
-            seconds = usual_seconds if busy.seconds is None else busy.seconds
-            if seconds > _LONGEST_WAIT:
-                raise
-            time.sleep(seconds)
-    return suggester.predict([document])[0]
+class _RetryingWhileBusy:
+    """A chat client needs no such wrapper, since it waits by itself."""
+
+    def __init__(self, backend: MlBackend) -> None:
+        self._backend = backend
+
+    def predict(self, documents: Sequence[Document]) -> list[PredictedPage]:
+        for usual_seconds in _WAITS:
+            try:
+                return self._backend.predict(documents)
+            except ServerBusy as busy:
+                seconds = usual_seconds if busy.seconds is None else busy.seconds
+                if seconds > _LONGEST_WAIT:
+                    raise
+                time.sleep(seconds)
+        return self._backend.predict(documents)
 
 
 def _on_its_tokens(spans: list[Span], document: Document, notes: Notes) -> list[Span]:

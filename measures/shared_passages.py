@@ -22,20 +22,25 @@ class SharedPassage(NamedTuple):
     second: Document
 
 
+class _Excerpt(NamedTuple):
+    document: Document
+    is_long_enough: bool
+
+
 class _Edition:
     def __init__(self, joined: Joined) -> None:
         self.joined = joined
         self._tokens = [each.tokens or tokenize(each.text) for each in joined.documents]
 
-    def passage(self, extent: Token) -> tuple[Document, bool] | None:
-        """The tokens that lie mostly in that range of the joined text, and whether they are enough to keep."""
+    def passage(self, extent: Token) -> _Excerpt | None:
+        """The tokens that lie mostly in that range of the joined text."""
         number, (start, end, _) = self.joined.in_document(Place(*extent, ""))
         tokens = self._tokens[number]
         inside = tokens[bisect_left(tokens, 2 * start, key=sum) : bisect_left(tokens, 2 * end + 1, key=sum)]
         if not inside:
             return None
         passage = excerpt_of(self.joined.documents[number], inside[0][0], inside[-1][1])
-        return passage, len(inside) >= min(_FEWEST_TOKENS, len(tokens))
+        return _Excerpt(passage, len(inside) >= min(_FEWEST_TOKENS, len(tokens)))
 
 
 def shared_passages(first: Sequence[Document], second: Sequence[Document]) -> list[SharedPassage]:
@@ -48,10 +53,11 @@ def shared_passages(first: Sequence[Document], second: Sequence[Document]) -> li
     for our_extent, their_extent in alignment.passages(ours.joined.starts, theirs.joined.starts):
         one = ours.passage(our_extent)
         other = theirs.passage(their_extent)
-        if one and other and (one[1] or other[1]):
-            numbers[one[0].name] += 1
-            name = f"{one[0].name} {numbers[one[0].name]}".strip()
-            passages.append(SharedPassage(replace(one[0], name=name), replace(other[0], name=name)))
+        if one and other and (one.is_long_enough or other.is_long_enough):
+            title = one.document.name
+            numbers[title] += 1
+            name = f"{title} {numbers[title]}".strip()
+            passages.append(SharedPassage(replace(one.document, name=name), replace(other.document, name=name)))
     return passages
 
 

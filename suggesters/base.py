@@ -31,4 +31,4 @@ class SuggesterFailed(Exception):
 
 class Suggester(Protocol):
     def predict(self, documents: Sequence[Document]) -> list[PredictedPage]:
-        """Answer for each document, in order. Only their texts, tokens and names are read."""
+        """Answer for each document, in order. Any answers that they hold are not read."""

@@ -105,7 +105,7 @@ def _books_to_consider(sizes: dict[int, int], matching: set[int], seed: str) -> 
 
 
 def _recent_pages(drawn_before: QuerySet[Draw]) -> list[RecentPage | None]:
-    latest = drawn_before.order_by("-pk").select_related("book", "page")[:WINDOW]
+    latest = drawn_before.order_by("-pk").select_related("book", "page").defer("page__layout")[:WINDOW]
     return [None if draw.strategy == RANDOM else _recent_page(draw) for draw in reversed(list(latest))]
 
 

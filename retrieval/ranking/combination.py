@@ -26,11 +26,10 @@ _ROUNDS = 4
 class _TrainingQuery:
     """A category's name as a query, with the poems that its expansions find."""
 
-    expansions: list[str]
+    expansions: dict[str, Weights]
     features: np.ndarray  # a row for each poem found, and a column for each expansion
     tagged: np.ndarray  # which of those poems are in the category
-    all_tagged: int
-    likelihood_ap: float  # the average precision without expansion
+    all_tagged: list[int]  # the rows of all that are
 
 
 @dataclass(frozen=True)
@@ -79,12 +78,15 @@ def learn_mixture(
         on_progress((1 + fold / FOLDS) / 2)
         weights = _coordinate_ascent([each for number, each in enumerate(examples) if number % FOLDS != fold])
         weights_by_fold.append(weights)
-        held_out_ap += float(_total_ap(examples[fold::FOLDS], weights[None])[0])
+        for each in examples[fold::FOLDS]:
+            terms = mixed(zip(weights, each.expansions.values(), strict=True))
+            held_out_ap += _full_ap(poems, terms, each.all_tagged)
+    likelihood_ap = sum(_full_ap(poems, each.expansions["likelihood"], each.all_tagged) for each in examples)
     return LearnedMixture(
         mixture=dict(zip(examples[0].expansions, np.mean(weights_by_fold, axis=0).tolist(), strict=True)),
         queries=len(examples),
         mean_ap=held_out_ap / len(examples),
-        likelihood_mean_ap=sum(each.likelihood_ap for each in examples) / len(examples),
+        likelihood_mean_ap=likelihood_ap / len(examples),
     )
 
 
@@ -98,14 +100,20 @@ def _training_query(
     tagged = np.isin(pool, rows)
     if not tagged.any():
         return None
-    unexpanded_hits = np.isin(rankings[0], rows)
     return _TrainingQuery(
-        expansions=list(expansions),
+        expansions=expansions,
         features=np.stack([scores[pool] for scores, _ in runs], axis=1),
         tagged=tagged,
-        all_tagged=len(rows),
-        likelihood_ap=float(_precisions(unexpanded_hits[None])[0]) / len(rows),
+        all_tagged=rows,
     )
+
+
+def _full_ap(poems: SearchSpace, terms: Weights, tagged: list[int]) -> float:
+    """Unmatched poems follow in a random order, or any added word would gain just by listing more of them."""
+    scores = likelihood(poems.index, terms)
+    shuffled = np.random.default_rng(0).permutation(len(scores))
+    ranking = shuffled[np.argsort(-scores[shuffled], kind="stable")]
+    return float(_precisions(np.isin(ranking, tagged)[None])[0]) / len(tagged)
 
 
 def _precisions(hits: np.ndarray) -> np.ndarray:
@@ -118,7 +126,7 @@ def _total_ap(examples: Sequence[_TrainingQuery], trials: np.ndarray) -> np.ndar
     total = np.zeros(len(trials))
     for example in examples:
         hits = example.tagged[np.argsort(-(trials @ example.features.T), axis=1)]
-        total += _precisions(hits) / example.all_tagged
+        total += _precisions(hits) / len(example.all_tagged)
     return total
 
 

@@ -52,7 +52,7 @@ def import_resource(run: Run) -> str:
 
 def _import_file(run: Run, path: Path) -> str:
     arguments = run.job.arguments
-    languages = set(settle_languages(Book.objects.filter(collection=arguments["collection"]), run.report).values())
+    languages = list(settle_languages(Book.objects.filter(collection=arguments["collection"]), run.report).values())
     resource = SearchResource(collection_id=arguments["collection"], kind=arguments["kind"], name=path.name)
     if arguments["kind"] == Need.OUTSIDE_CORPUS:
         return _import_corpus(run, resource, OutsideCorpus(path, languages))

@@ -1,14 +1,18 @@
 """The language in which a file for a ranker is read."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 
 from formats.languages import ENGLISH, language_name, sure_language_of
 
 
 def language_among(languages: Collection[str], texts: Iterable[str]) -> str:
-    """English, unless the texts are clearly in another of the collection's languages."""
-    found = sure_language_of(texts) if set(languages) - {ENGLISH} else ENGLISH
-    return found if found in languages else ENGLISH
+    """`languages` has that of each book. Texts that are clearly in none of them, nor in English, get the commonest."""
+    books = Counter(languages)
+    if books.keys() <= {ENGLISH}:
+        return ENGLISH
+    found = sure_language_of(texts)
+    return found if found in books or found == ENGLISH else books.most_common(1)[0][0]
 
 
 def language_note(language: str) -> str:

@@ -20,7 +20,7 @@ from retrieval.resources.languages import language_among, language_note
 
 class OutsideCorpus:
     def __init__(self, source: Path, languages: Collection[str]) -> None:
-        """`languages` are those of the collection that it is for."""
+        """`languages` has that of each book in the collection that it is for."""
         self._reading = Reading()
         self._passages = read_passages(source, self._reading)
         self._language = language_among(languages, self._passages)

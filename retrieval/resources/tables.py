@@ -13,6 +13,7 @@ from django.db import transaction
 from scipy import sparse
 
 from formats.errors import FormatError
+from formats.languages import ENGLISH
 from formats.lexicons import read_lexicon
 from formats.tables import UnreadColumns
 from formats.tagged_poems import TaggedPoems, read_tagged_poems
@@ -29,6 +30,7 @@ from retrieval.ranking.index import Index
 from retrieval.ranking.segments import Document, build_segment
 from retrieval.ranking.vectors import category_table, lexicon_table
 from retrieval.resources.languages import language_among, language_note
+from retrieval.resources.older_tables import also_in
 
 FEWEST_POEMS = 5
 MOST_CATEGORIES = 200
@@ -47,6 +49,7 @@ class NewTable:
 
     table: TermTable
     summary: str
+    language: str
     mixture: dict[str, float] = field(default_factory=dict)
 
 
@@ -59,7 +62,7 @@ def lexicon_from(text: str, languages: Collection[str] = ()) -> NewTable:
     summary = f"{len(table.terms):,} stems for {len(table.names):,} emotions: {_listed(table.names)}."
     if phrases := {word for word, _, _ in entries if len(word.split()) > 1}:
         summary += f" Phrases left out: {len(phrases):,}."
-    return NewTable(table, summary + language_note(language))
+    return NewTable(table, summary + language_note(language), language)
 
 
 def describe_tagged_poems(text: str) -> str:
@@ -87,7 +90,7 @@ def learn_from_tagged_poems(
         f"held-out queries, the combination has mAP {learned.mean_ap:.3f}, "
         f"and likelihood {learned.likelihood_mean_ap:.3f}."
     )
-    return NewTable(category_table(segment, categories), summary + language_note(language), learned.mixture)
+    return NewTable(category_table(segment, categories), summary + language_note(language), language, learned.mixture)
 
 
 def _categories(poems: TaggedPoems) -> dict[str, list[int]]:
@@ -112,6 +115,7 @@ def store_table(job: Job, resource: SearchResource, new: NewTable) -> None:
         data=weights.data,
         indices=weights.indices,
         indptr=weights.indptr,
+        language=new.language,
     )
     resource.summary = new.summary
     resource.mixture = new.mixture
@@ -143,9 +147,13 @@ def remove_added_resource(aid_id: int) -> Undone:
 
 
 @lru_cache(maxsize=8)
-def load_table(name: str) -> TermTable:
+def load_table(name: str, languages: frozenset[str]) -> TermTable:
+    """`languages` are those of the index that it is used on."""
     with default_storage.open(name) as file, np.load(file) as arrays:
         terms = arrays["terms"]
         names = arrays["names"].tolist()
         weights = sparse.csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), (len(terms), len(names)))
-    return TermTable(names, terms, weights)
+        has_language = "language" in arrays
+    table = TermTable(names, terms, weights)
+    others = languages - {ENGLISH}
+    return also_in(others, table) if others and not has_language else table

@@ -135,6 +135,7 @@ class Searcher:
         need = RANKERS[method.ranker].needs
         resource = self._resources.get(need or "")
         corpus = resource if need == Need.OUTSIDE_CORPUS else None
+        languages = frozenset(self.stored.language_sizes)
         return RankingQuery(
             space=self.space,
             text=text,
@@ -143,7 +144,7 @@ class Searcher:
             feedback_terms=method.terms,
             source=load_outside_corpus(corpus.table) if corpus else self._source_pages(method),
             encoder=load_encoder(self._encoder.folder) if self._encoder and need == Need.ENCODER else None,
-            table=load_table(resource.table) if resource and not corpus else None,
+            table=load_table(resource.table, languages) if resource and not corpus else None,
             mixture=resource.mixture if resource else {},
         )
 

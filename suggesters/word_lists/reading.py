@@ -105,7 +105,9 @@ def _separator(lines: list[str], has_label: bool) -> str:
         mark = re.escape(separator) + ("(?! )" if has_label and separator != "\t" else "")
         if 2 * sum(bool(re.search(mark, line)) for line in plain) > len(lines):
             return separator
-    return "\t" if any("\t" in line.strip() for line in lines) else ""
+    # If every row needs a label, one separator is enough, and the message then names a row that lacks it.
+    rare = "\t" if has_label else "\t;|,"
+    return next((separator for separator in rare if any(separator in line.strip() for line in plain)), "")
 
 
 def _cells(number: int, line: str, separator: str) -> list[str]:

@@ -1,6 +1,10 @@
 """Search and sampling in collections that are not all English."""
 
+from pathlib import Path
+
+import numpy as np
 import pytest
+from django.core.files.storage import default_storage
 
 from active_learning.profiles.cache import book_profile
 from active_learning.profiles.terms import has_any, term_ids
@@ -9,9 +13,11 @@ from corpus.actions import describe_book
 from corpus.models import Book
 from formats.metadata import Metadata
 from formats.search_terms import terms_of
+from jobs.models import Job
 from retrieval.indexes.loading import load_search_space
 from retrieval.indexes.updating import is_behind
-from retrieval.models import StoredIndex
+from retrieval.models import SearchResource, StoredIndex
+from retrieval.resources.tables import lexicon_from, store_table
 from tests.support.searching import add_poems
 from tests.support.team import run_jobs
 
@@ -98,6 +104,40 @@ def test_metadata_outranks_the_text_and_an_older_index_catches_up(search, django
     assert term_ids(["haus"]) in book_profile(book.pk).terms
     stored = StoredIndex.objects.get()
     assert (is_behind(stored), len(load_search_space(stored).index)) == (False, 7)
+
+
+FEELINGS = "Blätter\tsadness\t1\nTode\tsadness\t1\nKinder\tjoy\t1\nFrühling\tjoy\t1"
+
+
+def store_lexicon(lexicon):
+    collection = Book.objects.get(identifier="de").collection
+    resource = SearchResource(collection=collection, kind="lexicon", name="feelings.tsv")
+    store_table(Job.objects.create(kind="import_resource"), resource, lexicon)
+    return resource
+
+
+def test_a_german_lexicon_that_release_0_2_0_stored_still_ranks(admin, search):
+    """That release gave its words English stems, and recorded no language."""
+    path = Path(default_storage.path(store_lexicon(lexicon_from(FEELINGS)).table))
+    with np.load(path) as arrays:
+        released = {name: arrays[name] for name in arrays if name != "language"}
+    np.savez(path, **released)
+
+    def first_lines(query):
+        hits = admin.get(search.route, q=query, ranker="emotions")["hits"]
+        return ["".join(piece["text"] for piece in hit["excerpt"]["lines"][0]) for hit in hits]
+
+    assert first_lines("Wald")[0].startswith("Der Tod")
+    assert first_lines("Wald")[-1].startswith("Die Häuser")
+    assert first_lines("Haus")[0].startswith("Die Häuser")
+    assert first_lines("Haus")[-1].startswith("Der Tod")
+
+
+@pytest.mark.parametrize(
+    ("books", "language"), [(["de"], "de"), (["en", "de", "de"], "de"), (["en", "en", "de"], "en")]
+)
+def test_a_lexicon_too_short_to_tell_has_the_language_of_most_books(books, language):
+    assert lexicon_from(FEELINGS, books).language == language
 
 
 def test_sampling_stems_and_stops_words_by_language():

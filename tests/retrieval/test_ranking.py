@@ -96,6 +96,14 @@ def test_emotion_and_category_vectors_find_like_poems_with_no_word_in_common():
         assert ranked(ranker, "zebra", table=table) == []
 
 
+def test_the_combination_gains_nothing_by_listing_more_poems_at_random():
+    """Every expansion lists all the poems, by a word that says nothing of their tags."""
+    texts = [f"topic{number} common" if number < 6 else "common filler" for number in range(60)]
+    categories = {f"topic{topic}": list(range(topic, 60, 6)) for topic in range(6)}
+    learned = learn_mixture(SearchSpace(Index([segment_of(texts)])), None, categories, lambda _: None)
+    assert learned.mean_ap == pytest.approx(learned.likelihood_mean_ap, abs=0.06)
+
+
 def test_coordinate_ascent_learns_to_expand_when_tags_are_rarely_in_the_text():
     texts = []
     for topic in range(6):
@@ -105,7 +113,7 @@ def test_coordinate_ascent_learns_to_expand_when_tags_are_rarely_in_the_text():
     space = SearchSpace(Index([segment_of(texts)]))
     learned = learn_mixture(space, None, categories, lambda _: None)
     assert (learned.mean_ap, len(learned.mixture), sum(learned.mixture.values())) == pytest.approx((1, 10, 1))
-    assert learned.likelihood_mean_ap == pytest.approx(2 / 6)
+    assert 2 / 6 < learned.likelihood_mean_ap < 0.7  # the four poems that it misses come at random among the rest
     query = RankingQuery(space, "", terms_of("topic3"), mixture=learned.mixture)
     assert sorted(space.best(RANKERS["combination"].rank(query).scores, 6)) == categories["topic3"]
     assert len(space.best(RANKERS["combination"].rank(replace(query, mixture={"likelihood": 1})).scores, 6)) == 2

@@ -219,3 +219,10 @@ def test_too_many_entries(tmp_path, monkeypatch):
     monkeypatch.setattr(reading, "MOST_ENTRIES", 2)
     with pytest.raises(FormatError, match="line 3: the list has more than the limit of 2 entries"):
         read(tmp_path, "a\nb\nc", "X")
+
+
+def test_the_row_that_lacks_a_label_is_named_even_if_most_do(tmp_path):
+    path = tmp_path / "names.txt"
+    path.write_text("Helen, PER\nSparta\nTroy")
+    with pytest.raises(FormatError, match="'Sparta' has no label"):
+        read_word_list(path)

@@ -174,11 +174,14 @@ def _ready_labels(project: Project) -> list[ReadyLabel]:
 
 def _jobs_to_show(project: Project) -> list[JobInfo]:
     """Trainings, the download of a ready tagger while it lasts, and any other job that has failed or is stuck."""
-    ready = ready_suggester(project)
-    jobs = Job.objects.filter(subject=ready.job_subject, not_before__lte=timezone.now()) if ready else None
-    of_ready = job_infos(jobs.order_by("-pk")[:1]) if jobs is not None else []
-    downloading = [job for job in of_ready if ready and ready.labels is None and not (job.finished_at or job.no_worker)]
-    background = latest_jobs(project, suggest) + of_ready
+    background = latest_jobs(project, suggest)
+    downloading = []
+    if ready := ready_suggester(project):
+        due = Job.objects.filter(subject=ready.job_subject, not_before__lte=timezone.now())
+        latest = job_infos(due.order_by("-pk")[:1])
+        background += latest
+        if ready.labels is None:
+            downloading = [job for job in latest if not (job.finished_at or job.no_worker)]
     in_trouble = [job for job in background if job.state == JobState.FAILED or job.no_worker]
     return latest_jobs(project, retrain_entities) + downloading + in_trouble
 

@@ -94,8 +94,8 @@ class Command(BaseCommand):
         counts["spans"] -= writing.spans_flattened_away
         for note in reading.notes + writing.notes:
             self.stderr.write(note, style_func=str)
-        found = "page labels {page_labels:,}" if options["page_labels"] else "spans {spans:,}"
-        in_words = f"Documents {{documents:,}}, {found}.".format(**counts)
+        found = f"page labels {counts['page_labels']:,}" if options["page_labels"] else f"spans {counts['spans']:,}"
+        in_words = f"Documents {counts['documents']:,}, {found}."
         say(self, json.dumps(counts) if options["json"] else in_words, beside=options["out"])
 
     def _plan(
