@@ -7,7 +7,7 @@ from active_learning.classifier.api import training as classifier_training
 from active_learning.evidence import api as evidence
 from active_learning.finder import api as suggested_roles
 from active_learning.sampling import api as sampling
-from active_learning.suggesting.api import estimates, suggesters, suggestions
+from active_learning.suggesting.api import chat_allowance, suggesters, suggestions
 from active_learning.tagger.api import likely_errors as span_errors
 from active_learning.tagger.api import training as tagger_training
 
@@ -15,7 +15,7 @@ of_a_project = [
     *suggestions.routes,
     *suggesters.routes,
     *evidence.routes,
-    *estimates.routes,
+    *chat_allowance.routes,
     *suggested_roles.routes,
     *sampling.routes,
     *classifier_training.routes,

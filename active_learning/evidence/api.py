@@ -75,7 +75,7 @@ class ScoresView(APIView):
 class ReadGoldView(APIView):
     @endpoint()
     def post(self, request: Request, project_id: int) -> Response:
-        """Have the sources read the settled pages, so that they can be scored. Chat models are not asked."""
+        """Have the sources read the settled pages, so that they can be scored. Language models are not asked."""
         read_gold_pages(suggesting_project(request, project_id, MANAGERS), signed_in(request))
         return reply()
 

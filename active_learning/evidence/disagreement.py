@@ -9,9 +9,9 @@ from django.db.models import QuerySet
 from more_itertools import chunked
 
 from active_learning.evidence.drawing import DISAGREEMENT
-from active_learning.evidence.marks import Marker, Marks, gives_only_verdicts, with_labels
+from active_learning.evidence.marks import Marker, Marks, with_labels
 from active_learning.models import EntityModel, ModelVersion, PageDisagreement
-from active_learning.suggesting.runs import KnownNamesRun, OwnTaggerRun, SourceRun, runs_of
+from active_learning.suggesting.runs import KnownNamesRun, SourceRun, runs_of
 from active_learning.tagger.reserved_books import unreserved_books
 from annotations.core.locking import locked
 from annotations.core.snapshot import Snapshot
@@ -57,14 +57,10 @@ def _sample(project: Project, runs: Sequence[SourceRun]) -> list[int]:
 def _allowed_pages(project: Project, runs: Sequence[SourceRun]) -> QuerySet[PoolPage]:
     """Where the project's own model has a say, the books that are kept for testing it are left out too."""
     pages = drawable_pages(project)
-    if not any(map(_is_own_model, runs)):
+    if not any(run.is_own_model for run in runs):
         return pages
     books = set(project.books.values_list("identifier", flat=True))
     return pages.exclude(page__book__identifier__in=books - unreserved_books(project, books))
-
-
-def _is_own_model(run: SourceRun) -> bool:
-    return isinstance(run, OwnTaggerRun) or gives_only_verdicts(run)
 
 
 def rank_pages(project: Project, runs: Sequence[SourceRun], keep_unread: bool) -> int:
@@ -81,7 +77,7 @@ def rank_pages(project: Project, runs: Sequence[SourceRun], keep_unread: bool) -
         readers = [run for run, _, found in read if page in found]
         if score := disagreement([(labels, found[page].marks) for _, labels, found in read if page in found]):
             names = ", ".join(run.name for run in readers)
-            version = model_number if any(map(_is_own_model, readers)) else None
+            version = model_number if any(run.is_own_model for run in readers) else None
             rows.append(
                 PageDisagreement(project=project, page_id=page, score=score, sources=names, model_version=version)
             )

@@ -1,13 +1,15 @@
 """The settled answers that sources are scored against."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Exists, OuterRef, Q
-
+from active_learning.suggesting.pages import answered_draws
+from active_learning.suggesting.sources.base import Seen
 from annotations.adjudication.cases import cases
 from annotations.core.contents import Content
 from annotations.core.snapshot import Snapshot
-from annotations.models import LABELLED_WORK, Project, Task
+from annotations.models import SERVED, Project
+from poems.reprinted_pages import sharing_a_poem_with
 
 MOST_GOLD_PAGES = 1000
 
@@ -23,8 +25,7 @@ class GoldPage:
 
 def gold_pages(snapshot: Snapshot) -> list[GoldPage]:
     """Of a project with very many answers, those that come first in its random order."""
-    answered = Exists(Task.objects.filter(LABELLED_WORK, draw=OuterRef("pk")))
-    draws = snapshot.project.draws.filter(answered | Q(gold__isnull=False)).order_by("rank")
+    draws = answered_draws(snapshot.project).order_by("rank")
     rows = draws.values_list("pk", "book__identifier", "strategy")[:MOST_GOLD_PAGES]
     drawn = {draw: (book, strategy) for draw, book, strategy in rows}
     return [
@@ -34,5 +35,11 @@ def gold_pages(snapshot: Snapshot) -> list[GoldPage]:
     ]
 
 
-def gold_page_ids(project: Project) -> list[int]:
-    return [page.page_id for page in gold_pages(Snapshot.of(project))]
+def unseen_pages(project: Project, seen: Seen, gold: Sequence[GoldPage]) -> list[int]:
+    """Those on which a source may be scored. A poem that it met in one book is no test of it in another."""
+    learned = set(seen.pages)
+    if seen.books:
+        learned.update(project.draws.filter(SERVED, book__identifier__in=seen.books).values_list("page", flat=True))
+    if learned:
+        learned |= sharing_a_poem_with(project, learned)
+    return [each.page_id for each in gold if each.page_id not in learned]

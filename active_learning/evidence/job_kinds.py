@@ -9,7 +9,7 @@ from jobs.kinds import job_kind
 from jobs.models import Queue
 from jobs.progress import Run
 
-WHILE_READING = timedelta(seconds=20)
+_WHILE_READING = timedelta(seconds=20)
 
 
 @job_kind("rank_disagreements", Queue.SUGGESTING, routine=True)
@@ -20,8 +20,8 @@ def rank_disagreements(run: Run) -> str:
     had_any = open_disagreements(project).exists()
     reading = read_sample(project, runs)
     found = rank_pages(project, runs, keep_unread=reading)
-    if found and not had_any:
+    if bool(found) != had_any:
         request_job(redraw, project)
     if reading:
-        request_job(rank_disagreements, project, WHILE_READING)
+        request_job(rank_disagreements, project, _WHILE_READING)
     return f"Pages on which sources disagree: {found:,}."

@@ -1,30 +1,17 @@
 """Having sources read the gold pages that they may be scored on."""
 
-from collections.abc import Sequence
-
 from django.contrib.auth.models import User
 
-from active_learning.evidence.gold import GoldPage, gold_pages
+from active_learning.evidence.gold import gold_pages, unseen_pages
 from active_learning.models import Suggester
 from active_learning.suggesting.actions import add_suggester, sources_for
 from active_learning.suggesting.runs import runs_of
 from active_learning.suggesting.sources import SOURCES
-from active_learning.suggesting.sources.base import Content, Seen
+from active_learning.suggesting.sources.base import Content
 from active_learning.suggesting.sources.classifier import Classifier
 from annotations.core.locking import locked
 from annotations.core.snapshot import Snapshot
-from annotations.models import SERVED, Project
-from poems.reprinted_pages import sharing_a_poem_with
-
-
-def unseen_pages(project: Project, seen: Seen, gold: Sequence[GoldPage]) -> list[int]:
-    """Those on which a source may be scored. A poem that it met in one book is no test of it in another."""
-    learned = set(seen.pages)
-    if seen.books:
-        learned.update(project.draws.filter(SERVED, book__identifier__in=seen.books).values_list("page", flat=True))
-    if learned:
-        learned |= sharing_a_poem_with(project, learned)
-    return [each.page_id for each in gold if each.page_id not in learned]
+from annotations.models import Project
 
 
 def missing_classifier(project: Project) -> Suggester | None:

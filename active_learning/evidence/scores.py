@@ -5,10 +5,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from active_learning.evidence.gold import GoldPage, gold_pages
+from active_learning.evidence.gold import GoldPage, gold_pages, unseen_pages
 from active_learning.evidence.label_sets import Measure, measures_of
 from active_learning.evidence.marks import POSITIVE, MarkedPage, Marker, Marks, gives_only_verdicts, with_labels
-from active_learning.evidence.reading import missing_classifier, unseen_pages
+from active_learning.evidence.reading import missing_classifier
 from active_learning.models import Suggester
 from active_learning.suggesting.runs import SourceRun, runs_of, source_key
 from active_learning.suggesting.sources import source_of
@@ -20,6 +20,7 @@ from formats.messages import counted
 from measures.matches import Matches
 from measures.side_by_side import RunFigures, SideBySide
 
+_NOTABLY_MORE = 1.25
 _SAFE_IN_A_TOTAL = 10  # figures over this many hidden pages give away the answer to none
 
 
@@ -63,7 +64,7 @@ class SourceScores:
     resampled: str  # book or page
     no_interval: str  # why, if the pages are too few for any
     hidden: int  # further pages, which `blind` hides
-    reading: bool  # a worker is reading pages for some source
+    reading: bool  # a worker is reading for a source that has gold pages unread
 
 
 @dataclass
@@ -96,12 +97,17 @@ def source_scores(viewer: Viewer, measure: str, without: Collection[str], unaide
     compared = [each for each in gold if each.page_id in common - hidden]
     answers = {each.page_id: marker.of_answer(each.page_id, each.answer) for each in compared}
     side_by_side = SideBySide([each.book for each in compared])
-    _score([entry for entry in entries if not entry.row.not_scored], answers, chosen, side_by_side)
+    scored = [entry for entry in entries if not entry.row.not_scored]
+    _score(scored, answers, chosen, side_by_side)
     rows = [entry.row for entry in entries]
     if classifier := missing_classifier(project):
         rows.insert(0, _yet_to_read(classifier, gold))
+    summary = _why_no_scores(rows, gold, compared)
+    if not summary:
+        sentences = [_basis(gold, answers, side_by_side.books, chosen), _lead(rows), _way_to_more_pages(scored, common)]
+        summary = " ".join(filter(None, sentences))
     return SourceScores(
-        summary=_summary(rows, len(gold), len(compared), side_by_side.books),
+        summary=summary,
         sources=rows,
         measure=chosen.key,
         measures=[MeasureName(each.key, each.name) for each in measures],
@@ -112,8 +118,12 @@ def source_scores(viewer: Viewer, measure: str, without: Collection[str], unaide
         resampled=side_by_side.units.name,
         no_interval=side_by_side.units.too_few,
         hidden=len(hidden),
-        reading=any(run.is_reading() for run in runs),
+        reading=any(_is_catching_up(run, entry.row) for run, entry in zip(runs, entries, strict=True)),
     )
+
+
+def _is_catching_up(run: SourceRun, row: ScoredSource) -> bool:
+    return row.unread > 0 and not row.problem and run.is_reading()
 
 
 def _pages_shown(project: Project, page_ids: Collection[int]) -> dict[str, set[int]]:
@@ -218,21 +228,43 @@ def _matches(gold: Marks, predicted: Marks, measure: Measure) -> Matches:
     return Matches(len(gold), len(predicted), len(gold & predicted))
 
 
-def _summary(rows: Sequence[ScoredSource], gold: int, pages: int, books: int) -> str:
+def _why_no_scores(rows: Sequence[ScoredSource], gold: Sequence[GoldPage], compared: Sequence[GoldPage]) -> str:
     if not gold:
         return "No page has a settled answer yet. Once some have, every source is scored against them here."
     if not rows:
         return "The project has no source of suggestions to score."
-    if not pages:
-        return "No source can be scored yet."
-    basis = f"Scored on {pages:,} of {counted(gold, 'settled page')}, from {counted(books, 'book')}."
-    f1s = [(row.name, row.figures) for row in rows if row.figures and row.figures.f1.value is not None]
-    if len(f1s) < 2:
-        return basis
-    (first, _), (second, figures), *others = sorted(f1s, key=lambda each: -(each[1].f1.value or 0))
-    if not (figures.behind and figures.behind.value):
-        return f"{basis} “{first}” and “{second}” have the same F1."
-    gaps = [each.behind for _, each in [(second, figures), *others]]
+    return "" if compared else "No source can be scored yet."
+
+
+def _basis(gold: Sequence[GoldPage], answers: dict[int, Marks], books: int, measure: Measure) -> str:
+    to_find = sum(len(with_labels(marks, measure.labels)) for marks in answers.values())
+    pages = f"{len(answers):,} of {counted(len(gold), 'settled page')}"
+    return f"Scored on {pages}, from {counted(books, 'book')}, with {counted(to_find, measure.unit)} to find."
+
+
+def _lead(rows: Sequence[ScoredSource]) -> str:
+    scored = [(row.name, row.figures) for row in rows if row.figures and row.figures.f1.value is not None]
+    if len(scored) < 2:
+        return ""
+    scored.sort(key=lambda each: -(each[1].f1.value or 0))
+    names = [name for name, _ in scored]
+    gaps = [figures.behind for _, figures in scored[1:]]
+    if not (gaps[0] and gaps[0].value):
+        return f"“{names[0]}” and “{names[1]}” have the same F1."
     if all(gap and gap.low is not None and gap.low > 0 for gap in gaps):
-        return f"{basis} “{first}” has the highest F1, by more than chance would explain."
-    return f"{basis} “{first}” has the highest F1, but these pages do not show that its lead is more than chance."
+        return f"“{names[0]}” has the highest F1, by more than chance would explain."
+    return f"“{names[0]}” has the highest F1, but these pages do not show that its lead is more than chance."
+
+
+def _way_to_more_pages(entries: Sequence[_Entry], common: set[int]) -> str:
+    """Names the source, if any, that keeps many pages out of the comparison."""
+    if len(entries) < 2:
+        return ""
+    pages_without = {}
+    for entry in entries:
+        others = [set(other.predicted) for other in entries if other is not entry]
+        pages_without[entry.row.name] = len(set.intersection(*others))
+    name = max(pages_without, key=pages_without.__getitem__)
+    if pages_without[name] < _NOTABLY_MORE * len(common):
+        return ""
+    return f"Untick “{name}” to score the rest on {pages_without[name]:,} pages."

@@ -1,5 +1,6 @@
 """Adding, changing and removing suggesters, and asking them to read pages."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from itertools import count
 from typing import Any
@@ -12,10 +13,12 @@ from more_itertools import chunked
 from active_learning.models import StoredWordList, Suggester, SuggestionPlan, WaitingPage
 from active_learning.suggesting.job_kinds import request_run
 from active_learning.suggesting.labels import choose_labels
+from active_learning.suggesting.signals import suggesters_changed
 from active_learning.suggesting.sources import SOURCES, source_of
 from active_learning.suggesting.sources.base import Content, Source
 from active_learning.suggesting.waiting import can_read, requested_pages, unread_among
 from annotations.core.locking import locked
+from annotations.core.signals import notify
 from annotations.core.task_kind import kind_of
 from annotations.models import Project
 from api_base.refusals import Conflict, Refusal
@@ -54,7 +57,7 @@ def add_suggester(
     prepared = source.prepare(project, None, settings, content)
     with locked(project):
         if project.suggesters.count() >= MOST_SUGGESTERS:
-            raise Refusal(f"A project may have at most {MOST_SUGGESTERS} suggesters.")
+            raise Refusal(f"A project may have at most {MOST_SUGGESTERS} added sources.")
         name = _unused_name(project, name) if name else _numbered_name(project, source.default_name(settings))
         last = project.suggesters.aggregate(last=Max("position"))["last"] or 0
         suggester = project.suggesters.create(
@@ -62,6 +65,7 @@ def add_suggester(
         )
         source.set_up(suggester, content, prepared)
         _start(suggester)
+        notify(suggesters_changed, project)
     return suggester
 
 
@@ -80,7 +84,9 @@ def change_suggester(
     prepared = source.prepare(suggester.project, suggester, new_settings, content) if is_set_up_again else None
     with locked(suggester.project) as project:
         suggester = for_update(suggester)
-        if name is not None:
+        if name is None or name == suggester.name:
+            suggester.store(name=_name_with(suggester, new_settings))
+        else:
             suggester.store(name=_unused_name(project, name, suggester))
         if labels:
             choose_labels(suggester, labels)
@@ -92,12 +98,15 @@ def change_suggester(
         if enabled is not None:
             suggester.store(enabled=enabled)
         _start(suggester)
+        notify(suggesters_changed, project)
 
 
 def order_suggesters(project: Project, ids: Sequence[int]) -> None:
     with locked(project):
         if sorted(ids) != sorted(project.suggesters.values_list("pk", flat=True)):
-            raise Conflict("List each of the project's suggesters once. One may have been added or removed meanwhile.")
+            raise Conflict(
+                "List each of the project's added sources once. One may have been added or removed meanwhile."
+            )
         for position, pk in enumerate(ids, 1):
             project.suggesters.filter(pk=pk).update(position=position)
 
@@ -110,6 +119,7 @@ def remove_suggester(suggester: Suggester) -> None:
     suggester.predictions.all().delete()
     StoredWordList.objects.filter(suggester=suggester).delete()
     suggester.store(removed=True, enabled=False, state={})
+    notify(suggesters_changed, suggester.project)
 
 
 def request_pages(suggester: Suggester, page_ids: Collection[int]) -> None:
@@ -184,12 +194,26 @@ def _names_in_use(project: Project, but: Suggester | None = None) -> set[str]:
 def _unused_name(project: Project, name: str, suggester: Suggester | None = None) -> str:
     name = " ".join(name.split())
     if name_key(name) in _names_in_use(project, but=suggester):
-        raise Conflict(f"The project has a suggester named {name} already.")
+        raise Conflict(f"The project has a source named {name} already.")
     return name
+
+
+def _name_with(suggester: Suggester, settings: dict[str, Any]) -> str:
+    """One that is named after its model or server follows a change of that, or its scores would be another's."""
+    source = source_of(suggester)
+    old = _shortened(source.default_name(suggester.settings))
+    new = _shortened(source.default_name(settings))
+    if old == new or not re.fullmatch(rf"{re.escape(old)}( \(\d+\))?", suggester.name):
+        return suggester.name
+    return _numbered_name(suggester.project, new)
+
+
+def _shortened(name: str) -> str:
+    return name[-(LONGEST_NAME - 5) :]  # the end of a long path says most
 
 
 def _numbered_name(project: Project, name: str) -> str:
     in_use = _names_in_use(project)
-    name = name[-(LONGEST_NAME - 5) :]  # the end of a long path says most
+    name = _shortened(name)
     names = (name if number == 1 else f"{name} ({number})" for number in count(1))
     return next(each for each in names if name_key(each) not in in_use)

@@ -1,5 +1,7 @@
 """Which tasks are shown suggestions."""
 
+from dataclasses import dataclass
+
 from django.db.models import Q, QuerySet
 
 from active_learning.audits.rounds import AUDIT
@@ -10,6 +12,18 @@ from annotations.core.task_kind import has_positive_pages
 from annotations.models import HELD, RANDOM, WORK, BatchSource, Project, Task, TaskState
 from annotations.queue.draws import HASH_RANGE
 
+_OVERLAPPED = ~Q(draw__wanted=1)
+
+
+@dataclass
+class HeldPages:
+    """The pages that people have been given to label now, and how many of them each rule leaves without suggestions."""
+
+    total: int
+    measuring: int  # in an audit, or drawn to test the classifier
+    at_random: int
+    overlapped: int
+
 
 def tasks_with_suggestions(project: Project) -> QuerySet[Task]:
     """The held tasks on which suggestions may be shown. Workers read these pages ahead of people."""
@@ -19,18 +33,39 @@ def tasks_with_suggestions(project: Project) -> QuerySet[Task]:
         return tasks.none()
     without = Q(pk__in=[])
     if not plan.suggest_on_overlap:
-        without |= ~Q(draw__wanted=1)
+        without |= _OVERLAPPED
     if has_positive_pages(project):
-        without |= _measures_something(plan)
+        without |= _measures_something(project)
+        if not plan.suggest_on_random_sample:
+            without |= _in_random_sample(project)
     # A check on a known answer is no data, and having no suggestions would give it away.
     return tasks.exclude(Q(trial=WORK) & without)
 
 
-def _measures_something(plan: SuggestionPlan) -> Q:
+def held_pages(project: Project) -> HeldPages:
+    """A page that several rules apply to is counted under the first."""
+    plan = SuggestionPlan.of(project)
+    tasks = project.tasks.filter(trial=WORK, state__in=HELD)
+
+    def pages(rule: Q) -> set[int]:
+        return set(tasks.filter(rule).values_list("draw", flat=True))
+
+    is_estimated = has_positive_pages(project)
+    measuring = pages(_measures_something(project)) if is_estimated else set()
+    at_random = pages(_in_random_sample(project)) if is_estimated and not plan.suggest_on_random_sample else set()
+    overlapped = set() if plan.suggest_on_overlap else pages(_OVERLAPPED)
+    return HeldPages(
+        total=len(pages(Q())),
+        measuring=len(measuring),
+        at_random=len(at_random - measuring),
+        overlapped=len(overlapped - at_random - measuring),
+    )
+
+
+def _measures_something(project: Project) -> Q:
     """Estimates take these pages' labels for the truth. A suggestion would pull them towards a machine's errors."""
-    audit_batches = plan.project.audits.filter(batches__isnull=False).values("batches")
-    measuring = Q(draw__strategy__in=[AUDIT, HELD_OUT]) | Q(batch__isnull=False, batch__in=audit_batches)
-    return measuring if plan.suggest_on_random_sample else measuring | _in_random_sample(plan.project)
+    audit_batches = project.audits.filter(batches__isnull=False).values("batches")
+    return Q(draw__strategy__in=[AUDIT, HELD_OUT]) | Q(batch__isnull=False, batch__in=audit_batches)
 
 
 def _in_random_sample(project: Project) -> Q:

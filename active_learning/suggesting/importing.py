@@ -40,7 +40,7 @@ _MOST_LISTED = 200  # notes, and refused files
 
 
 @dataclass
-class Report:
+class ImportReport:
     pages: int = 0
     not_placed: int = 0
     failed: list[Failure] = field(default_factory=list)
@@ -56,7 +56,7 @@ class PredictionsImport:
     """`place` fills in the report and saves nothing."""
 
     def __init__(self, suggester: Suggester, options: Options, on_progress: ProgressCallback) -> None:
-        self.report = Report()
+        self.report = ImportReport()
         self._suggester = suggester
         self._project = suggester.project
         self._options = options
@@ -80,10 +80,14 @@ class PredictionsImport:
             if notes.notes:
                 self.report.notes.append(f"{name}: {'. '.join(notes.notes)}")
         self.report.pages = len(self._placed)
-        for listed in (self.report.notes, self.report.failed):
-            if len(listed) > _MOST_LISTED:
-                self.report.notes.insert(0, f"Only the first {_MOST_LISTED} of {len(listed):,} files are listed")
-                del listed[_MOST_LISTED + (listed is self.report.notes) :]
+        self._shorten_report()
+
+    def _shorten_report(self) -> None:
+        report = self.report
+        too_many = [len(listed) for listed in (report.failed, report.notes) if len(listed) > _MOST_LISTED]
+        warnings = [f"Only the first {_MOST_LISTED} of {count:,} files are listed" for count in too_many]
+        report.notes = warnings + report.notes[:_MOST_LISTED]
+        report.failed = report.failed[:_MOST_LISTED]
 
     def save(self, version: str) -> None:
         """It cannot be cancelled, so that a suggester is never left with a part of two uploads."""
@@ -94,11 +98,10 @@ class PredictionsImport:
                 if not Suggester.objects.select_for_update().filter(pk=suggester.pk).exists():
                     return
                 still_here = Page.objects.filter(pk__in=some).values_list("pk", flat=True)
-                rows = [
-                    prediction_row(suggester, version, page, on.text_version, on.end - on.start, answer)
-                    for page in still_here
-                    for on, answer in [self._placed[page]]
-                ]
+                rows = []
+                for page in still_here:
+                    on, answer = self._placed[page]
+                    rows.append(prediction_row(suggester, version, page, on.text_version, on.end - on.start, answer))
                 store_predictions(suggester, rows)
             let_others_write(began)
         earlier = set(suggester.predictions.values_list("page", flat=True)) - self._placed.keys()

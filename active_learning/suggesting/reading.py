@@ -17,7 +17,7 @@ from active_learning.models import MOST_TRIES, Suggester, WaitingPage
 from active_learning.suggesting.labels import note_labels
 from active_learning.suggesting.servers import without_secrets
 from active_learning.suggesting.sources import source_of
-from active_learning.suggesting.sources.base import Reader
+from active_learning.suggesting.sources.base import NotAgreed, Reader
 from active_learning.suggesting.storing import prediction_row, store_predictions
 from active_learning.suggesting.waiting import can_read, next_pages, requested_pages
 from annotations.core.parts import parts_of
@@ -64,8 +64,12 @@ def read_for_a_while(suggester: Suggester, on_progress: ProgressCallback) -> int
             read += len(page_ids)
             if time.monotonic() > ends or not _is_unchanged(suggester, version):
                 break
+    except NotAgreed:
+        return read
     except Stopped:
         raise
+    except Suggester.DoesNotExist:
+        raise Stopped from None  # its project was deleted
     except Exception as error:  # other people's models and servers fail in ways of their own
         raise Refusal(_note_failure(suggester, page_ids, error)) from None
     return read

@@ -44,6 +44,7 @@ class SourceRun(ABC):
     suggester: Suggester | None = None
     enabled = True
     can_read = False  # whether `request` does anything
+    is_own_model = False  # it learns from the project's answers, and is tested on them
     is_metered = False  # reading may cost money, so call `request` only if an admin has agreed to that
 
     @abstractmethod
@@ -80,6 +81,7 @@ class SuggesterRun(SourceRun):
         self.enabled = suggester.enabled
         self.can_read = can_read(suggester)
         self.is_metered = self.source.is_metered
+        self.is_own_model = self.source.is_own_model
 
     def labels(self) -> set[int]:
         own = self.suggester.labels or ()
@@ -105,6 +107,7 @@ class SuggesterRun(SourceRun):
 class OwnTaggerRun(SourceRun):
     key = SuggestionSource.MODEL.value
     can_read = True
+    is_own_model = True
 
     def __init__(self, project: Project, tagger: Tagger) -> None:
         self._project = project
@@ -178,15 +181,3 @@ def runs_of(project: Project) -> list[SourceRun]:
             runs.append(OwnTaggerRun(project, tagger))
         runs.append(KnownNamesRun(project))
     return [*runs, *map(SuggesterRun, project.suggesters.all())]
-
-
-def source_names(project: Project) -> dict[str, str]:
-    """A name for every key that a tally may have, including those of suggesters that were removed."""
-    names = {
-        SuggestionSource.MODEL.value: "The project's model",
-        SuggestionSource.NAMES.value: KnownNamesRun.name,
-        SuggestionSource.READY.value: "A ready-made tagger",
-        SuggestionSource.SUGGESTER.value: "Another source",
-    }
-    suggesters = Suggester.with_removed.filter(project=project)
-    return names | {source_key(each.source, each.pk): each.name for each in suggesters}

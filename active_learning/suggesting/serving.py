@@ -64,7 +64,7 @@ def _read_ahead(project: Project, run: SourceRun) -> Sequence[int]:
 
 def _may_suggest(run: SourceRun, project: Project, task: Task) -> bool:
     """A source that knows a person's answer to the page would pass it on."""
-    if isinstance(run, OwnTaggerRun) or (isinstance(run, SuggesterRun) and run.source.is_own_model):
+    if run.is_own_model:
         return own_model_may_suggest(project, task)
     return task.draw.page_id not in run.seen().pages
 

@@ -17,6 +17,9 @@ def prediction_row(
     fitting = [span for span in answer.spans if 0 <= span.start < span.end <= length and is_a_label(span.label)]
     spans = [[span.start, span.end, span.label, _score(span.score)] for span in fitting[:MOST_SPANS]]
     label = answer.label if is_a_label(answer.label) else ""
+    dropped = answer.dropped + len(answer.spans) - len(spans)
+    if label != answer.label:
+        dropped += 1
     return SuggesterPrediction(
         suggester=suggester,
         page_id=page_id,
@@ -25,7 +28,7 @@ def prediction_row(
         spans=spans,
         label=label,
         score=_score(answer.score),
-        dropped=answer.dropped + len(answer.spans) - len(spans) + (label != answer.label),
+        dropped=dropped,
     )
 
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { moved } from "../src/suggesters/order";
-import { factsOf, removalWarning, stateOf, unmappedNote } from "../src/suggesters/wording";
+import { factsOf, removalWarning, stateOf, unmappedNote, withheldNote } from "../src/suggesters/wording";
 
 const IDLE = {
   name: "Gods",
@@ -71,4 +71,13 @@ test("a suggester changes places with its neighbour, and never wraps round", () 
     [5, 1],
   ])
     expect(moved([4, 7, 9], id, by)).toEqual([4, 7, 9]);
+});
+
+test("the pages that get no suggestions are counted by their reason", () => {
+  const held = { total: 8, measuring: 0, at_random: 0, overlapped: 0 };
+  expect(withheldNote(held)).toBe("");
+  expect(withheldNote({ ...held, overlapped: 2, at_random: 1 })).toMatch(
+    /3 of the 8 pages.*2 overlapped, 1 in the random sample\. You can change/,
+  );
+  expect(withheldNote({ ...held, measuring: 8 })).toMatch(/8 in an audit or a test\.$/);
 });

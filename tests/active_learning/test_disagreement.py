@@ -112,3 +112,17 @@ def test_only_labels_that_both_sources_know_can_be_disagreed_on():
     person, place = (0, 5, 1), (6, 9, 2)
     assert disagreement([({1}, frozenset({person})), ({1, 2}, frozenset({person, place}))]) == 0
     assert disagreement([({1, 2}, frozenset({person})), ({1, 2}, frozenset({person, place}))]) == 1 / 5
+
+
+def test_the_ranking_follows_sources_that_are_switched_on_or_removed(team):
+    places = f"{team.path}suggesters/{Suggester.objects.get(name='Places').pk}/"
+    team.admin.patch(places, enabled=False)
+    draw_by_disagreement(team)
+    assert team.report("sources/plan")["pages_in_disagreement"] == 0
+    team.admin.patch(places, enabled=True)
+    run_jobs()
+    assert team.report("sources/plan")["pages_in_disagreement"] == 6
+    team.admin.send("delete", places)
+    run_jobs()
+    assert team.report("sources/plan")["pages_in_disagreement"] == 0
+    assert not team.project.draws.filter(strategy="disagreement", state="queued").exists()

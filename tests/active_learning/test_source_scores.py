@@ -3,6 +3,7 @@
 import pytest
 
 from active_learning.models import Suggester, SuggesterPrediction, SuggestionArm
+from active_learning.suggesting.actions import queue_pages
 from active_learning.suggesting.sources import SOURCES
 from active_learning.suggesting.sources.base import Seen
 from active_learning.tagger.known_names import known_names, known_names_on
@@ -75,7 +76,10 @@ def test_sources_are_compared_only_on_pages_that_all_have_read(team):
     label(team, 3)
     table = scores(team)
     assert (table["pages"], counts(table["Known names"]), table["Early"]["unread"]) == (2, (6, 6, 6), 3)
+    assert table["summary"].startswith("Scored on 2 of 5 settled pages, from 1 book, with 6 spans to find.")
+    assert table["summary"].endswith("Untick “Early” to score the rest on 5 pages.")
     table = scores(team, without=early)
+    assert "Untick" not in table["summary"]
     assert (table["pages"], counts(table["Known names"]), counts(table["Early"])) == (5, (15, 15, 15), None)
 
 
@@ -141,7 +145,7 @@ def test_a_source_is_not_scored_on_the_books_of_its_examples_nor_paid_for_unaske
     read_gold(team)
     assert not SuggesterPrediction.objects.exists()
     assert scores(team)["Chat"]["reads"] == "when_agreed"
-    admin.post(f"{team.path}suggesters/{Suggester.objects.get().pk}/reading/", pages=[p.pk for p in Page.objects.all()])
+    queue_pages(Suggester.objects.get(), [page.pk for page in Page.objects.all()])  # as agreeing to an estimate does
     run_jobs()
     table = scores(team)
     assert (table["Chat"]["learned"], table["pages"], counts(table["Chat"])) == (2, 3, (9, 9, 9))
@@ -197,3 +201,13 @@ def test_page_labels_are_compared_with_the_classifier_on_whether_a_page_is_posit
     assert not Suggester.objects.get(source="classifier").enabled
     table = scores(team, measure="all")
     assert (counts(table["All lyrics"]), counts(table["The project's classifier"])) == ((30, 30, 0), None)
+
+
+def test_the_table_is_not_waiting_while_a_source_reads_other_pages_than_gold(team):
+    label(team, 2)
+    key = add_word_list(team, "Half", HALF_RIGHT)
+    team.admin.post(team.path + "sources/read-gold/")
+    assert scores(team)["reading"]
+    run_jobs()
+    team.admin.post(f"{team.path}suggesters/{key.partition(':')[2]}/reading/", scope="coming")
+    assert not scores(team)["reading"]

@@ -113,10 +113,18 @@ def test_a_word_list_and_a_server_suggest_spans_and_are_scored_against_gold(site
         ["The project’s model", "Known names", "Cities", "Greeks"]
     )
     expect(window.get_by_role("button", name="Trust more: Cities")).to_be_focused()
+    source_row(window, "Cities").get_by_label("Show to annotators").uncheck()
+    expect(source_row(window, "Cities").locator(".tag")).to_have_text("off")
+    window.get_by_role("button", name="Edit: Greeks").click()
+    expect(window.get_by_label("Words and patterns")).to_have_value("Helen, PER\nSparta, LOC")
+    window.get_by_label("Name", exact=True).fill("Hellenes")
+    window.keyboard.press("Enter")
+    expect(source_row(window, "Hellenes")).to_contain_text("1 page read")  # a new name keeps its predictions
+
     asked = []
     window.once("dialog", lambda question: (asked.append(question.message), question.accept()))
-    window.get_by_role("button", name="Remove: Greeks").click()
-    expect(source_row(window, "Greeks")).to_have_count(0)
+    window.get_by_role("button", name="Remove: Hellenes").click()
+    expect(source_row(window, "Hellenes")).to_have_count(0)
     assert "list of 2 entries and predictions for 1 page will be deleted" in asked[0]
 
 

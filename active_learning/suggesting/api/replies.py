@@ -8,6 +8,7 @@ from django.db.models import Count, Sum
 
 from active_learning.models import MOST_TRIES, Suggester, SuggestionPlan
 from active_learning.suggesting.actions import sources_for
+from active_learning.suggesting.eligibility import HeldPages, held_pages
 from active_learning.suggesting.labels import mapped_labels
 from active_learning.suggesting.predictions import current_predictions
 from active_learning.suggesting.sources import source_of
@@ -61,7 +62,7 @@ class SuggesterInfo:
     retry_at: datetime | None
     job: JobInfo | None  # the one that is unfinished, if any
     entries: int | None  # of a word list
-    notes: list[str]  # on what was left out of a word list
+    notes: list[str]  # such as what was left out of a word list
     report: PredictionsReport | None  # on the latest file of predictions
     shown: int  # its suggestions on labelled pages
     kept: int
@@ -80,6 +81,7 @@ class Suggesters:
     suggesters: list[SuggesterInfo]  # the most trusted first
     sources: list[SuggesterSourceInfo]
     plan: SuggestionPlanInfo
+    held_pages: HeldPages
 
 
 def suggester_info(suggester: Suggester) -> SuggesterInfo:
@@ -111,7 +113,7 @@ def suggester_info(suggester: Suggester) -> SuggesterInfo:
         retry_at=suggester.retry_at if suggester.is_backing_off and unfinished else None,
         job=unfinished[0] if unfinished else None,
         entries=suggester.state.get("entries"),
-        notes=suggester.state.get("notes", []),
+        notes=source.notes(suggester),
         report=_report(suggester.state.get("report")),
         **totals,
     )
@@ -139,4 +141,5 @@ def suggesters_of(project: Project) -> Suggesters:
         suggesters=[suggester_info(suggester) for suggester in project.suggesters.all()],
         sources=[SuggesterSourceInfo(s.name, s.title, s.choices(), s.why_not_offered()) for s in sources_for(project)],
         plan=plan_info(project),
+        held_pages=held_pages(project),
     )

@@ -42,6 +42,10 @@ class Content:
         return self.upload is not None or self.text is not None
 
 
+class NotAgreed(Exception):
+    """A metered source has sent all that an admin agreed to. It is no failure."""
+
+
 class NoSettings(serializers.Serializer):
     pass
 
@@ -74,6 +78,10 @@ class Source:
             return f"This site's settings no longer name {choice}."
         return ""
 
+    def notes(self, suggester: Suggester) -> list[str]:
+        """What else an admin should know of it."""
+        return []
+
     def reads_held_pages(self, suggester: Suggester) -> bool:
         """Whether it may read pages unasked, as people are given them."""
         return True
@@ -87,7 +95,7 @@ class Source:
     def prepare(self, project: Project, suggester: Suggester | None, settings: dict[str, Any], content: Content) -> Any:
         """Check what was sent, and do any slow work, outside a transaction. `suggester` is None for a new one."""
         if content.is_given:
-            raise Refusal("This sort of suggester takes no file and no text.")
+            raise Refusal("This sort of source takes no file and no text.")
 
     def set_up(self, suggester: Suggester, content: Content, prepared: Any) -> None:
         """Called with what `prepare` returned, in the transaction that adds it or changes its settings or content."""

@@ -8,9 +8,10 @@ from active_learning.models import ChatAllowance, Suggester
 from active_learning.suggesting.labels import note_labels
 from active_learning.suggesting.servers import CHAT, server_named, server_names
 from active_learning.suggesting.sources.base import Content, Reader, Report, Seen, Source
-from active_learning.suggesting.sources.chat_prompts import new_state, prompt_of
+from active_learning.suggesting.sources.chat_prompts import is_outdated, new_state, prompt_of
 from active_learning.suggesting.sources.chat_replies import ChatReader
 from annotations.models import Project
+from formats.messages import counted
 from suggesters.chat.questions import ANSWER_TOKENS, Questioner
 
 
@@ -40,7 +41,17 @@ class ChatServer(Source):
             return reason
         if self.reads_held_pages(suggester) or suggester.waiting_pages.filter(requested=True).exists():
             return ""
+        if suggester.chat_replies.exists():
+            return "No agreed requests are left. It sends more only after an admin has agreed to a new estimate."
         return "It sends pages only after an admin has seen an estimate and agreed to it."
+
+    def notes(self, suggester: Suggester) -> list[str]:
+        notes = []
+        if allowance := ChatAllowance.objects.filter(suggester=suggester).first():
+            notes.append(f"It may still send {counted(allowance.requests, 'request')} for pages to come.")
+        if is_outdated(suggester):
+            notes.append("Your guidelines, labels or examples have changed. Renew its prompt under Send pages.")
+        return notes
 
     def reads_held_pages(self, suggester: Suggester) -> bool:
         return ChatAllowance.objects.filter(suggester=suggester).exists()

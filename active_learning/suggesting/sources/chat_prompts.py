@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import F
 
 from active_learning.models import Suggester
 from active_learning.splitting import split_labelled_books
-from active_learning.suggesting.tasks import labelling_task
+from active_learning.suggesting.labelling_task import labelling_task
+from active_learning.suggesting.pages import answered_draws
 from annotations.adjudication.cases import cases
 from annotations.core.parts import parts_of
 from annotations.core.snapshot import Snapshot
 from annotations.guidelines.markdown_file import as_markdown
-from annotations.models import LABELLED_WORK, Project, Task
+from annotations.models import Project
 from api_base.refusals import Refusal
 from corpus.models import Page
 from formats.annotated.documents import Document
@@ -69,9 +70,8 @@ def _without_examples(project: Project) -> Prompt:
 def _train_pages(project: Project) -> Iterator[tuple[str, Document]]:
     """Settled pages with their books. Adjudicated ones come first, and then the project's random order decides."""
     split_labelled_books(project)
-    answered = Exists(Task.objects.filter(LABELLED_WORK, draw=OuterRef("pk")))
     in_train = project.splits.filter(split=TRAIN).values("book")
-    draws = project.draws.filter(answered | Q(gold__isnull=False), book__identifier__in=in_train)
+    draws = answered_draws(project).filter(book__identifier__in=in_train)
     draws = draws.order_by(F("gold").asc(nulls_last=True), "rank")
     books = dict(draws.values_list("pk", "book__identifier")[:_MOST_CANDIDATES])
     snapshot = Snapshot.of(project)

@@ -12,12 +12,12 @@ from django.db.models import F
 from more_itertools import chunked
 
 from active_learning.models import ChatAllowance, ChatReply, Suggester
-from active_learning.suggesting.sources.base import Report
+from active_learning.suggesting.sources.base import NotAgreed, Report
 from corpus.models import Page
 from formats.annotated.documents import Document
 from jobs.progress import Stopped
 from jobs.waiting import wait_for
-from suggesters.base import PredictedPage, SuggesterFailed
+from suggesters.base import PredictedPage
 from suggesters.chat.client import ChatClient, Completion
 from suggesters.chat.questions import Question, Questioner
 from suggesters.chat.suggester import ChatSuggester
@@ -86,7 +86,7 @@ class ChatReader:
         allowance = ChatAllowance.objects.filter(suggester=self._suggester)
         if not allowance.filter(requests__gte=needed).exists():
             allowance.filter(requests__lt=needed).delete()
-            raise SuggesterFailed("The requests that were agreed to are used up. Agree to more for it to go on.")
+            raise NotAgreed
 
     def _ask(self, replies: StoredReplies, question: Question) -> Completion:
         self._doing = f"Waiting for {self._questioner.server.name}"

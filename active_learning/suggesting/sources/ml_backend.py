@@ -6,9 +6,9 @@ from functools import partial
 from rest_framework import serializers
 
 from active_learning.models import Suggester
+from active_learning.suggesting.labelling_task import labelling_task
 from active_learning.suggesting.servers import ML_BACKEND, server_named, server_names
 from active_learning.suggesting.sources.base import Reader, Report, Source
-from active_learning.suggesting.tasks import labelling_task
 from corpus.models import Page
 from formats.annotated.documents import Document
 from jobs.waiting import wait_for

@@ -7,7 +7,9 @@ from rest_framework import serializers
 
 from active_learning.models import Suggester
 from active_learning.suggesting.importing import PredictionsImport
+from active_learning.suggesting.signals import suggesters_changed
 from active_learning.suggesting.sources.base import Content, Source
+from annotations.core.signals import notify
 from annotations.imports.options import Options
 from annotations.models import Project
 from api_base.fields import EncodingField
@@ -67,4 +69,5 @@ def import_predictions(run: Run) -> str:
     suggester.store(state={"report": asdict(report)}, last_error="")
     if not report.pages:
         raise Refusal("Nothing in the upload could be placed on the project's pages.")
+    notify(suggesters_changed, suggester.project)
     return f"Pages with predictions: {report.pages:,}."

@@ -60,6 +60,9 @@ class WordListSource(Source):
         note_labels(suggester, {entry.label for entry in prepared.entries})
         transaction.on_commit(lambda: discard_upload(content.upload))
 
+    def notes(self, suggester: Suggester) -> list[str]:
+        return list(suggester.state.get("notes", []))
+
     def reader(self, suggester: Suggester, report: Report) -> Reader:
         key = (suggester.pk, suggester.created_at, suggester.revision)
         word_list = _built.get(key)
@@ -96,7 +99,7 @@ def _uploaded(upload: str, label: str) -> _ReadList:
     with upload_on_disk(upload) as scratch:
         files = [path for path in scratch.rglob("*") if path.is_file()]
         if len(files) != 1:
-            raise Refusal("A word list is one file. Add a suggester for each.")
+            raise Refusal("A word list is one file. Add a source for each.")
         return _read(files[0], label)
 
 

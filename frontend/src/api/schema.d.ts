@@ -2882,7 +2882,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Have the sources read the settled pages, so that they can be scored. Chat models are not asked. */
+        /** @description Have the sources read the settled pages, so that they can be scored. Language models are not asked. */
         post: operations["post_readgold"];
         delete?: never;
         options?: never;
@@ -4591,6 +4591,12 @@ export interface components {
             rule_changes: components["schemas"]["RuleChange"][];
             text_changes: components["schemas"]["TextChange"][];
             history: components["schemas"]["VersionInfo"][];
+        };
+        HeldPages: {
+            total: number;
+            measuring: number;
+            at_random: number;
+            overlapped: number;
         };
         HeldTasksInfo: {
             tasks: components["schemas"]["TaskInfo"][];
@@ -7096,6 +7102,7 @@ export interface components {
             suggesters: components["schemas"]["SuggesterInfo"][];
             sources: components["schemas"]["SuggesterSourceInfo"][];
             plan: components["schemas"]["SuggestionPlanInfo"];
+            held_pages: components["schemas"]["HeldPages"];
         };
         Suggestion: {
             start: number;

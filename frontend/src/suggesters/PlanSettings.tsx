@@ -26,13 +26,13 @@ export function PlanSettings({ project, plan }: { project: Project; plan: Schema
           {box(
             "suggest_on_overlap",
             "On overlapped pages too",
-            "People who see the same suggestions agree more than they would alone.",
+            "These go to two people, who agree more if they see the same suggestions.",
           )}
           {plan.estimates_from_random_sample &&
             box(
               "suggest_on_random_sample",
               "On pages drawn at random too",
-              "Estimates take these pages’ labels for the truth, so suggestions would pull them towards a machine’s errors. A new project’s first pages are mostly random.",
+              "Estimates take these pages’ labels for the truth, so suggestions would pull them towards a machine’s errors.",
             )}
         </fieldset>
       </fieldset>

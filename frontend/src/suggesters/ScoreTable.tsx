@@ -16,7 +16,7 @@ import { ShareForm } from "./ShareForm";
 type Scores = Schemas["SourceScores"];
 type Source = Schemas["ScoredSource"];
 
-const POLL_MS = 2000;
+const POLL_MS = 4000;
 
 function Score({ of: { value, low, high, undefined: why } }: { of: Estimate }): VNode {
   return (
@@ -53,7 +53,7 @@ function SourceRow({ source, ticked, onTick }: { source: Source; ticked: boolean
       <td class="number">
         {count(read)}
         {unread > 0 && <small class="below">{count(unread)} unread</small>}
-        {learned > 0 && <small class="below">{count(learned)} left out as learned</small>}
+        {learned > 0 && <small class="below">{count(learned)} left out: it learned from them</small>}
       </td>
       <td class="number">{count(shown)}</td>
       <td class="number">{count(dropped)}</td>
@@ -90,14 +90,14 @@ function Reading({ project, scores }: { project: Project; scores: Scores }): VNo
         <div class="row">
           <ActionButton onClick={read}>Read the gold pages</ActionButton>
           <span class="muted" role="status">
-            {scores.reading && unread.some(({ problem }) => !problem) && "Workers are reading them…"}
+            {scores.reading && "Workers are reading them…"}
           </span>
         </div>
       )}
       {paid.length > 0 && (
         <p class="muted">
-          Nothing is sent to a chat model unasked. To score {paid.join(" or ")}, an admin opens its estimate and chooses
-          the gold pages.
+          Nothing is sent to a language model unasked. To score {paid.join(" or ")} on more pages, an admin chooses
+          “Send pages” above, and then “Gold pages”.
         </p>
       )}
     </>

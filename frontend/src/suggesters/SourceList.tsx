@@ -9,6 +9,7 @@ import type { SuggesterDialogProps } from "./requests";
 import { formOf } from "./sources";
 import { SuggesterForm } from "./SuggesterForm";
 import { type SuggesterDialog, SuggesterRow } from "./SuggesterRow";
+import { withheldNote } from "./wording";
 
 interface Props {
   project: Project;
@@ -28,10 +29,11 @@ function OpenDialog(props: SuggesterDialogProps & { dialog: SuggesterDialog; sou
   );
 }
 
-export function SourceList({ project, listed: { suggesters, sources, plan }, builtIn }: Props): VNode {
+export function SourceList({ project, listed: { suggesters, sources, plan, held_pages }, builtIn }: Props): VNode {
   const [adding, setAdding] = useState(false);
   const [open, setOpen] = useState<{ id: number; dialog: SuggesterDialog }>();
   const opened = suggesters.find(({ id }) => id === open?.id);
+  const withheld = (suggesters.length > 0 || Boolean(builtIn)) && withheldNote(held_pages);
   const order = suggesters.map(({ id }) => id);
   const sourceOf = (suggester: Suggester): SuggesterSource =>
     sources.find(({ source }) => source === suggester.source)!;
@@ -56,12 +58,7 @@ export function SourceList({ project, listed: { suggesters, sources, plan }, bui
         A suggestion counts only once a person accepts it.
       </p>
       {!plan.suggest && <p class="notice warning">Suggestions are turned off, so annotators see none of these.</p>}
-      {plan.suggest && suggesters.length > 0 && plan.estimates_from_random_sample && !plan.suggest_on_random_sample && (
-        <p class="notice warning">
-          Pages drawn at random get no suggestions, and a new project draws most of its pages so. You can change that
-          below.
-        </p>
-      )}
+      {plan.suggest && withheld && <p class="notice warning">{withheld}</p>}
       <ol class="source-list">
         {builtIn}
         {suggesters.map((suggester) => (

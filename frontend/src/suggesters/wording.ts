@@ -1,4 +1,4 @@
-import type { Suggester } from "../api/types";
+import type { Schemas, Suggester } from "../api/types";
 import { count, percent, plural, when } from "../format";
 
 export interface State {
@@ -85,5 +85,20 @@ export function removalWarning({ name, entries, pages_read, is_metered }: Sugges
     `Its ${new Intl.ListFormat("en-GB").format(going)} will be deleted, and this cannot be undone`,
     is_metered && pages_read > 0 && "Reading those pages again may cost money",
     "People’s answers stay, including the suggestions that they accepted",
+  );
+}
+
+/** Why some of the pages that people hold get no suggestions. Empty if all may get them. */
+export function withheldNote({ total, measuring, at_random, overlapped }: Schemas["HeldPages"]): string {
+  const reasons = [
+    overlapped > 0 && `${count(overlapped)} overlapped`,
+    at_random > 0 && `${count(at_random)} in the random sample`,
+    measuring > 0 && `${count(measuring)} in an audit or a test`,
+  ].filter((reason) => reason !== false);
+  if (!reasons.length) return "";
+  const without = measuring + at_random + overlapped;
+  return sentences(
+    `Suggestions are kept from ${count(without)} of the ${plural(total, "page")} that people have been given now: ${reasons.join(", ")}`,
+    without > measuring && "You can change that under “Which pages get suggestions”",
   );
 }

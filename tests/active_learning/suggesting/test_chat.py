@@ -82,11 +82,13 @@ def test_nothing_is_sent_until_an_admin_agrees_and_no_more_than_was_agreed(team,
     assert "agreed" in state_of(team, model)["unavailable"]
 
     assert [agree(team, model, shown)["allowed_requests"] for _ in range(2)] == [2, 2]
+    assert state_of(team, model)["notes"] == ["It may still send 2 requests for pages to come."]
     team.admin.post(path_of(team, model) + "reading/", 409, scope="coming")
     end_pauses()
     assert chat.texts == [task["page"]["text"] for task in tasks[:2]]
-    assert "used up" in state_of(team, model)["last_error"]
-    Job.objects.all().delete()
+    used_up = state_of(team, model)
+    assert (used_up["last_error"], used_up["job"], used_up["notes"]) == ("", None, [])
+    assert used_up["unavailable"].startswith("No agreed requests are left")
     assert words(team, tasks[0]) == [("Helen", "PER", MODEL)]
 
     again = estimate(team, model, scope="coming", pages=3)
@@ -272,3 +274,27 @@ def test_a_project_is_deleted_with_its_replies(team, chat):
     team.admin.send("delete", team.path)
     run_jobs()
     assert not ChatReply.objects.exists()
+
+
+def test_a_source_named_after_its_model_follows_a_change_of_model(team, chat):
+    first, second = add_model(team), add_model(team)
+    for model, name in ((first, "larger"), (second, "larger (2)")):
+        changed = team.admin.patch(path_of(team, model), name=model["name"], settings={"model": "larger"})
+        assert changed["name"] == name
+    team.admin.patch(path_of(team, first), name="Oracle")
+    assert team.admin.patch(path_of(team, first), settings={"model": MODEL})["name"] == "Oracle"
+
+
+def test_its_row_says_when_its_prompt_is_out_of_date(team, chat):
+    model = add_model(team)
+    team.admin.patch(team.path, instructions="Mark gods too.")
+    assert "Renew its prompt" in state_of(team, model)["notes"][0]
+    assert team.admin.post(path_of(team, model) + "prompt/")["notes"] == []
+
+
+def test_no_request_is_spent_on_a_gold_page_that_would_not_be_scored(labelled, chat, monkeypatch):
+    model = add_model(labelled)
+    assert estimate(labelled, model, scope="gold")["pages"] == 4
+    reprint = labelled.project.draws.filter(book__identifier="dev").first().page_id
+    monkeypatch.setattr("active_learning.evidence.gold.sharing_a_poem_with", lambda *_: {reprint})
+    assert estimate(labelled, model, scope="gold")["pages"] == 3

@@ -3,7 +3,7 @@
 import pytest
 
 from active_learning.models import Suggester, SuggesterPrediction
-from active_learning.suggesting.runs import runs_of, source_key, source_names
+from active_learning.suggesting.runs import runs_of
 from annotations.models import Annotation, Gold, SuggestionTally
 from corpus.models import Page
 from corpus.text_versions.correcting import correct_lines
@@ -44,8 +44,7 @@ def test_tallies_name_the_suggester_through_a_correction_and_its_removal(team):
     team.admin.send("delete", path_of(team, people))
     team.admin.get(path_of(team, people), 404)
     assert set(SuggesterPrediction.objects.values_list("suggester", flat=True)) == {places["id"]}
-    names = source_names(team.project)
-    assert {names[source_key(t.source, t.suggester)] for t in SuggestionTally.objects.all()} == {"People", "Places"}
+    assert set(SuggestionTally.objects.values_list("suggester", flat=True)) == {people["id"], places["id"]}
 
 
 def test_a_mapping_outlasts_renames_and_merges(team):

@@ -132,3 +132,17 @@ def test_the_classifier_says_nothing_of_a_page_that_a_colleague_has_answered(tea
     assert served(team, task)["label"]
     team.answer(admin, task, "POETRY")
     assert served(team, team.held_tasks(ann)[0], ann)["label"] is None
+
+
+def test_an_admin_is_told_why_held_pages_have_no_suggestions(team, admin):
+    admin.patch(team.path, overlap_share=1)
+    add_list(team)
+    tasks = team.held_tasks(admin, preload=2)
+    none = {"total": 3, "measuring": 0, "at_random": 0, "overlapped": 0}
+    assert team.report("suggesters")["held_pages"] == none | {"at_random": 3}
+    admin.patch(team.path + "suggesters/plan/", suggest_on_random_sample=True)
+    assert team.report("suggesters")["held_pages"] == none | {"overlapped": 3}
+    assert not served(team, tasks[0])["label"]
+    suggest_everywhere(team)
+    assert team.report("suggesters")["held_pages"] == none
+    assert served(team, tasks[0])["label"]

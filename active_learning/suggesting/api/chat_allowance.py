@@ -8,10 +8,10 @@ from rest_framework.views import APIView
 
 from active_learning.access import suggester_for
 from active_learning.models import Suggester
-from active_learning.suggesting import estimates
+from active_learning.suggesting import chat_allowance
 from active_learning.suggesting.actions import stop_reading
 from active_learning.suggesting.api.replies import SuggesterInfo, suggester_info
-from active_learning.suggesting.estimates import MOST_COMING_PAGES, ChatEstimate, EstimateScope
+from active_learning.suggesting.chat_allowance import MOST_COMING_PAGES, ChatEstimate, EstimateScope
 from active_learning.suggesting.sources.base import Content
 from active_learning.suggesting.sources.chat import ChatServer
 from annotations.core.access import MANAGERS
@@ -48,7 +48,7 @@ class EstimateView(APIView):
         """Count the requests and estimate the tokens that a language model would need. Nothing is sent to it."""
         suggester = _chat_suggester(request, project_id, suggester_id)
         query = checked(EstimateQuery, request.query_params)
-        return reply(estimates.estimate(suggester, EstimateScope(query["scope"]), query["pages"]))
+        return reply(chat_allowance.estimate(suggester, EstimateScope(query["scope"]), query["pages"]))
 
 
 class AllowanceView(APIView):
@@ -58,8 +58,8 @@ class AllowanceView(APIView):
         suggester = _chat_suggester(request, project_id, suggester_id)
         body = checked(AgreedEstimate, request.data)
         scope = EstimateScope(body["scope"])
-        estimates.agree(suggester, body["version"], scope, body["pages"], body["requests"])
-        return reply(estimates.estimate(suggester, scope, body["pages"]))
+        chat_allowance.agree(suggester, body["version"], scope, body["pages"], body["requests"])
+        return reply(chat_allowance.estimate(suggester, scope, body["pages"]))
 
     @endpoint()
     def delete(self, request: Request, project_id: int, suggester_id: int) -> Response:
@@ -72,7 +72,7 @@ class PromptView(APIView):
     @endpoint(SuggesterInfo)
     def post(self, request: Request, project_id: int, suggester_id: int) -> Response:
         """Write the prompt again from the present guidelines, labels and gold. A new prompt needs a new agreement."""
-        estimates.renew_prompt(_chat_suggester(request, project_id, suggester_id), Content(signed_in(request)))
+        chat_allowance.renew_prompt(_chat_suggester(request, project_id, suggester_id), Content(signed_in(request)))
         return reply(suggester_info(_chat_suggester(request, project_id, suggester_id)))
 
 

@@ -8,7 +8,7 @@ from django.db.models import Count, Sum
 from django.db.models.functions import Coalesce
 from more_itertools import chunked
 
-from active_learning.evidence.gold import gold_pages
+from active_learning.evidence.gold import gold_pages, unseen_pages
 from active_learning.models import MOST_TRIES, ChatAllowance, Suggester
 from active_learning.suggesting.actions import for_update, outdate, queue_pages
 from active_learning.suggesting.pages import Scope, pages_in
@@ -97,7 +97,7 @@ def agree(suggester: Suggester, version: str, scope: EstimateScope, count: int, 
         fresh = for_update(suggester)
         source = source_of(fresh)
         if not version == source.version(suggester) == source.version(fresh):
-            raise Conflict("The suggester has been changed since this estimate was made. Look at the new one.")
+            raise Conflict("The source has been changed since this estimate was made. Look at the new one.")
         if needed.requests > requests:
             raise Conflict(f"It would now take {needed.requests:,} requests. Look at the new estimate.")
         if scope == EstimateScope.COMING:
@@ -123,7 +123,7 @@ def _pages_in(suggester: Suggester, scope: EstimateScope, count: int) -> list[in
         return pages_in(suggester.project, Scope.COMING, count)
     seen = source_of(suggester).seen(suggester)
     gold = gold_pages(Snapshot.of(suggester.project))
-    return [page.page_id for page in gold if page.book not in seen.books and page.page_id not in seen.pages]
+    return unseen_pages(suggester.project, seen, gold)
 
 
 def _estimate(suggester: Suggester, page_ids: Sequence[int]) -> Estimate:
