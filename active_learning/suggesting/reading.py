@@ -64,12 +64,10 @@ def read_for_a_while(suggester: Suggester, on_progress: ProgressCallback) -> int
             read += len(page_ids)
             if time.monotonic() > ends or not _is_unchanged(suggester, version):
                 break
-    except NotAgreed:
+    except (NotAgreed, Suggester.DoesNotExist):  # in the second case, its project has been deleted
         return read
     except Stopped:
         raise
-    except Suggester.DoesNotExist:
-        raise Stopped from None  # its project was deleted
     except Exception as error:  # other people's models and servers fail in ways of their own
         raise Refusal(_note_failure(suggester, page_ids, error)) from None
     return read

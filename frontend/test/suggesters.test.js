@@ -77,7 +77,7 @@ test("the pages that get no suggestions are counted by their reason", () => {
   const held = { total: 8, measuring: 0, at_random: 0, overlapped: 0 };
   expect(withheldNote(held)).toBe("");
   expect(withheldNote({ ...held, overlapped: 2, at_random: 1 })).toMatch(
-    /3 of the 8 pages.*2 overlapped, 1 in the random sample\. You can change/,
+    /3 of the 8 pages.*2 to be labelled twice, 1 in the random sample\. You can change/,
   );
   expect(withheldNote({ ...held, measuring: 8 })).toMatch(/8 in an audit or a test\.$/);
 });

@@ -68,7 +68,7 @@ function Caveats({ scores }: { scores: Scores }): VNode {
       {scores.pages > 0 &&
         (scores.no_interval
           ? `${capital(scores.no_interval)}. `
-          : `Under each score is its 95% interval, ${byBook ? "by book" : "by page: it says nothing of other books"}. `)}
+          : `Under each score is its 95% interval, ${byBook ? "by book" : "by page: it says nothing of other books"}. A score that is the same in every resample has none. `)}
       {scores.chosen_pages > 0 &&
         `${count(scores.chosen_pages)} of the pages compared were not drawn at random, so they may not be typical. `}
       “On screen” counts the gold pages that were labelled with that source’s suggestions showing, which flatters it.

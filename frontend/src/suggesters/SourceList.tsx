@@ -58,7 +58,7 @@ export function SourceList({ project, listed: { suggesters, sources, plan, held_
         A suggestion counts only once a person accepts it.
       </p>
       {!plan.suggest && <p class="notice warning">Suggestions are turned off, so annotators see none of these.</p>}
-      {plan.suggest && withheld && <p class="notice warning">{withheld}</p>}
+      {plan.suggest && withheld && <p class="notice">{withheld}</p>}
       <ol class="source-list">
         {builtIn}
         {suggesters.map((suggester) => (

@@ -91,14 +91,14 @@ export function removalWarning({ name, entries, pages_read, is_metered }: Sugges
 /** Why some of the pages that people hold get no suggestions. Empty if all may get them. */
 export function withheldNote({ total, measuring, at_random, overlapped }: Schemas["HeldPages"]): string {
   const reasons = [
-    overlapped > 0 && `${count(overlapped)} overlapped`,
+    overlapped > 0 && `${count(overlapped)} to be labelled twice`,
     at_random > 0 && `${count(at_random)} in the random sample`,
     measuring > 0 && `${count(measuring)} in an audit or a test`,
   ].filter((reason) => reason !== false);
   if (!reasons.length) return "";
   const without = measuring + at_random + overlapped;
   return sentences(
-    `Suggestions are kept from ${count(without)} of the ${plural(total, "page")} that people have been given now: ${reasons.join(", ")}`,
+    `No suggestions are shown on ${count(without)} of the ${plural(total, "page")} that people are working on: ${reasons.join(", ")}`,
     without > measuring && "You can change that under “Which pages get suggestions”",
   );
 }

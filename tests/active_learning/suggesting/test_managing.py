@@ -7,6 +7,8 @@ from active_learning.suggesting.runs import runs_of
 from annotations.models import Annotation, Gold, SuggestionTally
 from corpus.models import Page
 from corpus.text_versions.correcting import correct_lines
+from suggesters.base import PredictedPage
+from suggesters.word_lists import WordList
 from tests.support.suggesting import add, path_of, served, state_of, uploaded, words
 from tests.support.team import SpanTeam, run_jobs
 
@@ -159,3 +161,16 @@ def test_a_project_with_suggesters_can_be_deleted(team):
     team.admin.send("delete", team.path)
     run_jobs()
     assert not Suggester.with_removed.exists()
+
+
+def test_a_project_that_is_deleted_while_a_source_reads_leaves_no_failure(team, monkeypatch, caplog):
+    def delete_the_project(_, documents):
+        team.admin.send("delete", team.path)
+        return [PredictedPage() for _ in documents]
+
+    team.held_tasks(team.admin)
+    add(team, "word_list", text="Helen\tPER")
+    monkeypatch.setattr(WordList, "predict", delete_the_project)
+    run_jobs()
+    assert not Suggester.with_removed.exists()
+    assert "failed" not in caplog.text
