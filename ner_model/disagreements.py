@@ -2,7 +2,7 @@
 
 A model often misses a rare entity, so a low score alone says little. A slip looks different: the span starts or ends
 where no entity would, or the same words fit far better with another label, or with one word more or less. The weights
-are those of a logistic regression on planted errors.
+are rounded from logistic regressions on errors planted in 14 of LitBank's training novels.
 """
 
 from collections.abc import Iterator

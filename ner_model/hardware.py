@@ -14,7 +14,7 @@ def best_device() -> torch.device:
 def has_half_precision(device: torch.device) -> bool:
     """Whether the hardware has bfloat16. Emulated, it is several times slower than full precision."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16")))
 
 

@@ -13,7 +13,7 @@ class Recipe:
     encoder: str = ""  # a Hugging Face name or a folder; with none, it is the model of Foley's thesis
     multilingual_encoder: str = ""  # takes the encoder's place if the texts are not in English
     layers: int | None = None  # how many of the encoder's lowest layers are kept; by default all
-    frozen_layers: int = 0  # how many of those are not trained
+    frozen_layers: int = 0  # how many of those are not trained; half at most
     spaced_as_in_print: bool = True  # otherwise the encoder reads a space before every token, even a comma
     vectors: str = ""  # a GloVe-format file for the thesis's model, which otherwise learns its own
     without: tuple[str, ...] = ()  # the THESIS_PARTS that an ablation leaves out
@@ -37,7 +37,7 @@ class Recipe:
         return replace(self, encoder=name, multilingual_encoder="", layers=None)
 
     def for_language(self, language: str) -> "Recipe":
-        """The language is an ISO 639-1 code. Texts that are too short to have one count as English."""
+        """The language is an ISO 639-1 code. If it is unknown, the texts count as English."""
         is_english = language in (ENGLISH, "")
         encoder = self.encoder if is_english else self.multilingual_encoder or self.encoder
         return replace(self, encoder=encoder, multilingual_encoder="")

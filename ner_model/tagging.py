@@ -16,7 +16,7 @@ from ner_model.heads import INSIDE, START, Head
 from ner_model.network import Network
 from ner_model.quantising import quantise
 from ner_model.readers.encoder import EncoderReader
-from ner_model.span_checks import check_span
+from ner_model.span_checks import SpanCheck, check_span
 from ner_model.tagged_texts import TaggedText
 from ner_model.texts import LONGEST, NEWLINE, TokenizedText, TokenSpan
 from ner_model.windows import by_length, windows
@@ -66,7 +66,7 @@ def _tag_group(network: Network, texts: Sequence[TokenizedText], batch: int) -> 
 
 def _tagged(head: Head, text: TokenizedText, states: Tensor) -> TaggedText:
     probabilities = {}
-    checks = {}
+    checks: dict[TokenSpan, SpanCheck] = {}
     labels = head.scheme.entities
     checkable = (span for span in text.entities if span.label in labels and span.last - span.first < LONGEST)
     checked_by_block = map_reduce(checkable, lambda span: span.first // _BLOCK)
@@ -83,9 +83,9 @@ def _tagged(head: Head, text: TokenizedText, states: Tensor) -> TaggedText:
         ):
             if NEWLINE not in (text.words[start + first], text.words[start + last]):
                 probabilities[TokenSpan(start + first, start + last, labels[row])] = probability
-        logits = scores.spans[0].cpu().numpy()
-        ends = scores.words[0, :, :, START:].cpu().numpy()
-        for span in checked_by_block.get(start // _BLOCK, ()):
-            checks[span] = check_span(span, text.entities, labels, logits, ends, start)
+        if checked := checked_by_block.get(start // _BLOCK):
+            logits = scores.spans[0].cpu().numpy()
+            ends = scores.words[0, :, :, START:].cpu().numpy()
+            checks |= {span: check_span(span, text.entities, labels, logits, ends, start) for span in checked}
     by_label = {name: row for (name, _), row in zip(head.keys, inside, strict=True)}
     return TaggedText(text, head.scheme, probabilities, by_label, any_entity, checks=checks)

@@ -78,6 +78,7 @@ class EncoderReader(Reader):
             self.encoder.requires_grad_(True)
             yield
             return
+        layers = min(layers, count // 2)  # an encoder that someone names may be shallower than the recipe's
         self.encoder.requires_grad_(False)
         stacks[0][layers:].requires_grad_(True)
         with nullcontext() if has_half_precision(self.device) else quantised(stacks[0][:layers]):

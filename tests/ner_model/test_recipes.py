@@ -32,6 +32,7 @@ def page(sentence, times=4):
         ([page(GERMAN, 2)], "de"),
         ([page(ENGLISH)] * 19 + [page(GERMAN)], "en"),
         ([page(ENGLISH)] * 6 + [page(GERMAN)] * 4, "mul"),
+        ([page(ENGLISH)] * 6 + [page("xq zzkt vvb oiu ghh ptk rrn llz ", 11)] * 4, "en"),
         ([page("Tom Jones ran", 1)], ""),
     ],
 )
@@ -59,13 +60,13 @@ def test_every_recipe_with_an_encoder_has_one_for_other_languages(name):
     assert encoders["en"] == encoders[""] != encoders["fr"] == encoders["mul"]
 
 
-def test_frozen_layers_are_saved_as_they_came_and_the_others_learn(tmp_path):
-    recipe = replace(QUICK, encoder=tiny_bert(tmp_path / "bert"), frozen_layers=2)
+def test_frozen_layers_are_saved_as_they_came_and_at_least_half_learn(tmp_path):
+    recipe = replace(QUICK, encoder=tiny_bert(tmp_path / "bert"), frozen_layers=4)
     network = train(recipe, TrainingSetup(stories(range(3)), most_steps=3))
     fresh = Network.new(recipe, network.head.scheme, [])
     layers = zip(network.reader.encoder.encoder.layer, fresh.reader.encoder.encoder.layer, strict=True)
     unchanged = [torch.equal(trained.output.dense.weight, new.output.dense.weight) for trained, new in layers]
-    assert unchanged == [True, True, False]
+    assert unchanged == [True, False, False]
 
 
 def test_a_model_of_format_1_goes_on_reading_a_space_before_every_token(tmp_path):

@@ -88,7 +88,7 @@ class Command(BaseCommand):
 
     def _announce(self, recipe: Recipe, language: str) -> None:
         if recipe.multilingual_encoder:
-            reason = f"TRAIN is in {language_name(language)}" if language else "TRAIN is too short to tell its language"
+            reason = f"TRAIN is in {language_name(language)}" if language else "TRAIN's language cannot be told"
             encoder = recipe.for_language(language).encoder
             self.stderr.write(f"{reason}, so the encoder is {encoder}. --encoder chooses another.", style_func=str)
 
