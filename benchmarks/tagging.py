@@ -17,7 +17,7 @@ from ner_model.tagging import for_tagging, tag_texts
 from ner_model.texts import TokenizedText
 from ner_model.training import TrainingSetup, planned_epochs, train
 
-# The others are compared with this small encoder, which is the default of earlier releases.
+# The others are compared with this small encoder, which is the default of release 0.1.0.
 BASELINE = Recipe("intfloat/e5-small-v2", frozen_layers=2)
 _STEPS = 16
 _TAGGED_TEXTS = 2

@@ -1,4 +1,4 @@
-"""Tables that release 0.2.0 stored. It gave every word an English stem, and did not keep the uploaded file."""
+"""Tables that release 0.1.0 stored. It gave every word an English stem, and did not keep the uploaded file."""
 
 from collections.abc import Collection
 from itertools import product

@@ -93,7 +93,7 @@ def test_metadata_outranks_the_text_and_an_older_index_catches_up(search, django
     assert search("Haus") == []
     assert term_ids(["haus"]) not in book_profile(book.pk).terms
 
-    # As release 0.2.0 left them:
+    # As release 0.1.0 left them:
     Book.objects.update(language="", text_language=None)
     StoredIndex.objects.update(languages=None, language_sizes={})
     assert search("soldier") == [("en", "soldiers")] * 2
