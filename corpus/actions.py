@@ -113,6 +113,7 @@ def unsaved_page(page: BookPage, index: int, scan: str = "") -> Page:
     return Page(
         index=index,
         leaf=page.leaf,
+        printed_number=page.printed_number,
         name=page.name,
         width=text.width,
         height=text.height,

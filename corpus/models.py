@@ -37,6 +37,8 @@ class Book(models.Model):
     text_language = models.CharField(  # noqa: DJ001 - null and blank differ
         max_length=2, null=True, help_text="Null until its text has been read, and blank if that did not tell."
     )
+    credit = models.TextField(blank=True, default="", help_text="The words in which its holder asks to be credited.")
+    rights = models.TextField(blank=True, default="", help_text="Its licence or rights statement, often an address.")
     page_count = models.PositiveIntegerField()
     scan_count = models.PositiveIntegerField(help_text="Pages whose image is in storage.")
     archive_id = models.CharField(max_length=100, blank=True, help_text="Where other pages' images are fetched.")
@@ -59,6 +61,7 @@ class Page(models.Model):
     book = models.ForeignKey(Book, models.CASCADE, related_name="pages", db_index=False)
     index = models.PositiveIntegerField(help_text="Its place in the book, from 0.")
     leaf = models.PositiveIntegerField(help_text="Its number in the scanner's files, which may have gaps.")
+    printed_number = models.CharField(max_length=40, blank=True, default="", help_text="Such as 43 or xii.")
     name = models.CharField(max_length=255, blank=True, help_text="Of its own file, where it had one.")
     width = models.PositiveIntegerField()
     height = models.PositiveIntegerField()

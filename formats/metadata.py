@@ -31,6 +31,8 @@ class Metadata:
     year: int | None = None
     subject: str = ""
     language: str = ""  # ISO 639-1
+    credit: str = ""
+    rights: str = ""
 
 
 def parse_year(text: str) -> int | None:

@@ -23,6 +23,7 @@ class BookPage:
     name: str = ""
     tokens: list[Token] | None = None
     document_digest: str = ""
+    printed_number: str = ""
 
 
 def needs_ocr(leaf: Leaf[PageText]) -> bool:
