@@ -5,6 +5,7 @@ from django.utils import timezone
 from formats.languages import ENGLISH
 from formats.ocr.plain_layout import lay_out_within
 from formats.page import PageText
+from formats.remote_images import RemoteImage
 from formats.tokens import Token
 
 
@@ -40,8 +41,9 @@ class Book(models.Model):
     credit = models.TextField(blank=True, default="", help_text="The words in which its holder asks to be credited.")
     rights = models.TextField(blank=True, default="", help_text="Its licence or rights statement, often an address.")
     page_count = models.PositiveIntegerField()
-    scan_count = models.PositiveIntegerField(help_text="Pages whose image is in storage.")
+    scan_count = models.PositiveIntegerField(help_text="Pages whose image is in storage, or at a IIIF library.")
     archive_id = models.CharField(max_length=100, blank=True, help_text="Where other pages' images are fetched.")
+    manifest = models.TextField(blank=True, default="", help_text="The address of the IIIF manifest that it came from.")
     source_digest = models.CharField(max_length=64, help_text="Of the files that it was last imported from.")
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -66,6 +68,8 @@ class Page(models.Model):
     width = models.PositiveIntegerField()
     height = models.PositiveIntegerField()
     scan = models.CharField(max_length=255, blank=True, help_text="The image's name in storage.")
+    canvas = models.TextField(blank=True, default="", help_text="The id of its IIIF canvas, whose size the page has.")
+    remote_image = models.JSONField(null=True, help_text="The fields of a RemoteImage, if a library has its image.")
     text = models.TextField(blank=True)
     text_version = models.PositiveIntegerField(default=0, help_text="Of its text, layout and tokens. 0 is as imported.")
     text_offset = models.PositiveBigIntegerField(
@@ -89,7 +93,11 @@ class Page(models.Model):
 
     @property
     def has_scan(self) -> bool:
-        return bool(self.scan or self.book.archive_id)
+        return bool(self.scan or self.remote_image or self.book.archive_id)
+
+    @property
+    def library_image(self) -> RemoteImage | None:
+        return RemoteImage(**self.remote_image) if self.remote_image else None
 
     @property
     def own_tokens(self) -> list[Token] | None:

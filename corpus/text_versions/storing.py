@@ -31,7 +31,7 @@ class Wording:
 
     def fitted_to(self, page: Page) -> "Wording":
         """In the pixels of the page's scan, if it has one. It may have gained that since this wording was made."""
-        if not page.scan:
+        if not (page.scan or page.remote_image):
             return self
         size = (page.width, page.height)
         return replace(self, layout=_scaled_layout(self.text, self.layout, self.size, size), size=size)

@@ -12,6 +12,7 @@ from formats.images import Scan
 from formats.lines import PageLines, lines_of
 from formats.ocr import PDF, pdf, tesseract
 from formats.page import PageText, build_page
+from formats.remote_images import RemoteImage
 from formats.tokens import Token
 
 
@@ -24,6 +25,8 @@ class BookPage:
     tokens: list[Token] | None = None
     document_digest: str = ""
     printed_number: str = ""
+    canvas: str = ""  # its id in a IIIF manifest
+    remote_image: RemoteImage | None = None
 
 
 def needs_ocr(leaf: Leaf[PageText]) -> bool:
