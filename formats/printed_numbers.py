@@ -1,6 +1,10 @@
 """The numbers that are printed on pages, such as 43, xii or 3r."""
 
 import re
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import roman
 
 _ROMAN = r"(?=[clxvi])c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
 # Leading zeros mark the number of a file. A letter after the digits is a side, as in 3r, or an inserted page.
@@ -12,6 +16,7 @@ _LABEL = re.compile(
     rf"(?P<first>{_NUMBER})(?: ?[-\u2013/] ?(?P<last>{_NUMBER}))?\.?",
     re.IGNORECASE,
 )
+_NUMERAL = re.compile(rf"(?P<digits>[1-9][0-9]{{0,4}})(?P<side>[rv])?|{_ROMAN}", re.IGNORECASE | re.ASCII)
 _REMARK = re.compile(r" (?:[-\u2013\u2014] [^\W\d]{4}.*|\(.*\))$")
 _SIDES = {" recto": "r", " verso": "v"}
 
@@ -32,3 +37,40 @@ def number_in_label(label: str) -> str:
     number = "\u2013".join(filter(None, (found["first"], found["last"]))).replace(" ", "")
     has_side = bool(re.search(r"[0-9][rv]$", number))
     return f"f. {number}" if found["folio"] and not has_side else number
+
+
+class Style(Enum):
+    ARABIC = auto()
+    ROMAN = auto()
+    CAPITAL_ROMAN = auto()
+    FOLIO = auto()
+
+
+@dataclass(frozen=True)
+class Numeral:
+    """A page number that can be counted on from. A folio's value counts sides, so that 1r is 1 and 1v is 2."""
+
+    style: Style
+    value: int
+
+    @classmethod
+    def parse(cls, text: str) -> "Numeral | None":
+        found = _NUMERAL.fullmatch(text)
+        if not found:
+            return None
+        if found["side"]:
+            return cls(Style.FOLIO, 2 * int(found["digits"]) - (found["side"].lower() == "r"))
+        if found["digits"]:
+            return cls(Style.ARABIC, int(text))
+        return cls(Style.CAPITAL_ROMAN if text.isupper() else Style.ROMAN, roman.fromRoman(text.upper()))
+
+    def __add__(self, pages: int) -> "Numeral":
+        return Numeral(self.style, self.value + pages)
+
+    def __str__(self) -> str:
+        if self.style is Style.ARABIC:
+            return str(self.value)
+        if self.style is Style.FOLIO:
+            return f"{(self.value + 1) // 2}{'r' if self.value % 2 else 'v'}"
+        capitals: str = roman.toRoman(self.value)
+        return capitals if self.style is Style.CAPITAL_ROMAN else capitals.lower()
