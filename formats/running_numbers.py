@@ -7,9 +7,11 @@ run gets its number even if the printer left it off or the OCR misread it. A pag
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-from more_itertools import split_when
+from more_itertools import split_when, triplewise
 
 from formats.lines import PageLines
 from formats.printed_numbers import Numeral, Style
@@ -21,6 +23,7 @@ _FEWEST_SIGHTINGS = 3
 _COST_OF_PLATES = 1.2  # these are in sightings: how many a change of run must win
 _COST_OF_RESTART = 2.4
 _MOST_PLATES = 8
+_LEAST_AGREEMENT = 0.9
 
 _SCANNERS_MARK = re.compile(r"\W*(digiti[sz]ed|hosted) by\b|.{0,12}\bgoogle\W*$|univ calif|original from", re.IGNORECASE)
 _COUNTS_SOMETHING_ELSE = re.compile(
@@ -34,7 +37,12 @@ _WORD = re.compile(r"[^\W\d]{3,}")
 _PIECE = re.compile(r"[^\W_]+")
 
 
-@dataclass(frozen=True)
+class _Run(NamedTuple):
+    is_arabic: bool
+    offset: int  # a page's number, less its place in the book
+
+
+@dataclass(frozen=True, eq=False)
 class _Sighting:
     """Something on a page that may be its number."""
 
@@ -42,9 +50,9 @@ class _Sighting:
     numeral: Numeral
     weight: float
 
-    @property
-    def run(self) -> tuple[bool, int]:
-        return self.numeral.style is Style.ARABIC, self.numeral.value - self.place
+    @cached_property
+    def run(self) -> _Run:
+        return _Run(self.numeral.style is Style.ARABIC, self.numeral.value - self.place)
 
     def number_at(self, place: int) -> str:
         return str(self.numeral + (place - self.place)).lower()
@@ -69,6 +77,18 @@ def infer_numbers(pages: Iterable[PageLines]) -> list[str]:
     return numbers
 
 
+def combine_numbers(stated: list[str], inferred: list[str]) -> list[str]:
+    """The numbers that a book's files state, with inferred ones for the other pages unless the two are at odds."""
+    pairs = list(zip(stated, inferred, strict=True))
+    agreements = [ours == theirs.lower() for theirs, ours in pairs if theirs and ours]
+    if sum(agreements) >= _LEAST_AGREEMENT * len(agreements):
+        taken = {number.lower() for number in stated}
+        return [theirs or ("" if ours in taken else ours) for theirs, ours in pairs]
+    # Many libraries label their scans 1, 2, 3 from the cover on.
+    counts_scans = stated == [str(place + 1) for place in range(len(stated))]
+    return inferred if counts_scans and 2 * sum(agreements) < len(agreements) else stated
+
+
 def _sightings(page: PageLines, place: int) -> list[_Sighting]:
     from_the_top = (page.texts[line].strip() for line in np.argsort(page.boxes[:, 1], kind="stable"))
     lines = [text for text in from_the_top if _PIECE.search(text)]
@@ -87,9 +107,9 @@ def _sightings(page: PageLines, place: int) -> list[_Sighting]:
 
 def _numerals(line: str) -> Iterator[tuple[Numeral, float]]:
     """What the first and last words of a line could be as numbers, and how much each reading counts."""
-    for text in {line, _SPACED_DIGITS.sub(lambda found: found[1] or "", line)}:
+    for text in dict.fromkeys((line, _SPACED_DIGITS.sub(lambda found: found[1] or "", line))):
         words = list(_PIECE.finditer(text))
-        for word in {words[0], words[-1]}:
+        for word in dict.fromkeys((words[0], words[-1])):
             if _COUNTS_SOMETHING_ELSE.search(text[max(0, word.start() - 14) : word.start()]):
                 continue
             yield from _readings(word[0])
@@ -107,20 +127,22 @@ def _readings(word: str) -> Iterator[tuple[Numeral, float]]:
             yield numeral, weight if numeral.style is Style.ARABIC else 0.9 * weight
 
 
+def _are_near(one: _Sighting, other: _Sighting) -> bool:
+    """Whether a few plates or missing leaves would explain the difference between their runs."""
+    return one.run.is_arabic == other.run.is_arabic and abs(one.run.offset - other.run.offset) <= _MOST_PLATES
+
+
 def _cost_of_step(before: _Sighting, after: _Sighting) -> float:
-    if after.place - before.place > _LONGEST_GAP or before.run[0] != after.run[0]:
+    if after.place - before.place > _LONGEST_GAP or not _are_near(before, after):
         return _COST_OF_RESTART
-    if before.run == after.run:
-        return 0
-    is_near = abs(before.run[1] - after.run[1]) <= _MOST_PLATES
-    return _COST_OF_PLATES if is_near else _COST_OF_RESTART
+    return 0 if before.run == after.run else _COST_OF_PLATES
 
 
 def _best_chain(pages: list[list[_Sighting]]) -> list[_Sighting]:
     """At most one sighting from each page: the most weight for the fewest changes of run (Viterbi's algorithm)."""
     scores: dict[_Sighting | None, float] = {None: 0}
     previous: dict[_Sighting, _Sighting | None] = {}
-    latest: dict[tuple[bool, int], _Sighting] = {}  # of each run that may still go on
+    latest: dict[_Run, _Sighting] = {}  # of each run that may still go on
     best = None
     for place, sightings in enumerate(pages):
         latest = {run: last for run, last in latest.items() if place - last.place <= _LONGEST_GAP}
@@ -141,6 +163,8 @@ def _best_chain(pages: list[list[_Sighting]]) -> list[_Sighting]:
 def _trusted_runs(chain: list[_Sighting]) -> list[list[_Sighting]]:
     runs = list(split_when(chain, lambda before, after: _cost_of_step(before, after) > 0))
     runs = [run for run in runs if _is_more_than_chance(run)]
+    strays = [run for before, run, after in triplewise(runs) if _is_stray(before[-1], run[0], after[0])]
+    runs = [run for run in runs if run not in strays]
     # Poems and stanzas have Roman numerals in capitals too, so those count only before the Arabic numbers begin.
     body = next((run[0].place for run in runs if run[0].numeral.style is Style.ARABIC), 0)
     return [run for run in runs if run[0].place < body or not _is_in_capitals(run)]
@@ -154,6 +178,11 @@ def _is_more_than_chance(run: list[_Sighting]) -> bool:
     return has_no_gap or len(run) > _FEWEST_SIGHTINGS or len(str(run[-1].numeral)) > 1
 
 
+def _is_stray(before: _Sighting, sighting: _Sighting, after: _Sighting) -> bool:
+    """Whether the numbering goes on around it, as when the OCR reads pages 30 to 39 as 80 to 89."""
+    return _are_near(before, after) and not _are_near(before, sighting) and not _are_near(sighting, after)
+
+
 def _is_in_capitals(run: list[_Sighting]) -> bool:
     return 2 * sum(each.numeral.style is Style.CAPITAL_ROMAN for each in run) > len(run)
 
@@ -161,7 +190,7 @@ def _is_in_capitals(run: list[_Sighting]) -> bool:
 def _numbers_before(first: _Sighting, last: _Sighting | None, has_text: list[bool]) -> list[tuple[int, str]]:
     """Numbers for the pages between the last sighting of one run and the first of the next."""
     gap = range(last.place + 1 if last else 0, first.place)
-    if last and last.run[0] == first.run[0] and first.numeral.value > last.numeral.value:
+    if last and last.run.is_arabic == first.run.is_arabic and first.numeral.value > last.numeral.value:
         # The run was broken by plates. If the pages of text are as many as the missing numbers, they have them.
         text_pages = [place for place in gap if has_text[place]]
         if len(text_pages) != first.numeral.value - last.numeral.value - 1:
