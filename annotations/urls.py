@@ -6,6 +6,7 @@ from annotations.answers.api import lists, work
 from annotations.batches import api as batches
 from annotations.core.task_kind import all_kinds
 from annotations.correcting import books as correcting_books
+from annotations.correcting import page_numbers
 from annotations.correcting import pages as correcting_pages
 from annotations.exports import api as exports
 from annotations.guidelines import api as guidelines
@@ -43,5 +44,6 @@ urlpatterns = [
     path("projects/<int:project_id>/", include(of_a_project)),
     path("collections/<int:collection_id>/", include(activity.collection_routes)),
     path("books/<int:book_id>/", include(correcting_books.routes)),
+    path("books/<int:book_id>/", include(page_numbers.routes)),
     path("pages/<int:page_id>/", include(correcting_pages.routes)),
 ]

@@ -18,6 +18,7 @@ from django.db.models import ProtectedError
 from api_base.refusals import Conflict, Refusal
 from corpus.models import Book, Collection, Page, TextVersion, VersionSource
 from corpus.naming import find_named, lock_name
+from corpus.numbering.storing import number_pages, pagination_of, update_pagination
 from corpus.signals import book_added, book_described, book_imported_again, language_changed
 from corpus.text_versions.reading import imported_text, ocr_text
 from corpus.text_versions.storing import layout_in_size, lock_page
@@ -65,6 +66,8 @@ def store_book(
     rows: list[Page] = []
     try:
         rows.extend(unsaved_page(page, index, _stored_scan(page, index, folder)) for index, page in enumerate(pages))
+        pagination = pagination_of(rows)
+        number_pages(rows, pagination)
         if replace_text:
             replace_text(rows)
         with transaction.atomic():
@@ -75,9 +78,14 @@ def store_book(
                 for row in rows:
                     row.book_id = book.pk
                 Page.objects.bulk_create(rows, batch_size=500)
+                if any(row.printed_number for row in rows):
+                    pagination.book = book
+                    pagination.save(force_insert=True)
                 if operation:
                     operation.add_step("book_added", book_id=book.pk)
             changed = not created and _add_scans(book, rows, source_digest, archive_id, operation)
+            if not created:
+                changed |= update_pagination(book, pagination, operation)
             book.archive_id = book.archive_id or archive_id
             if created or not _has_new_ocr(book):  # new OCR can be undone, so its files are compared each time
                 book.source_digest = source_digest

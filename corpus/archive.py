@@ -29,6 +29,7 @@ class Item:
     identifier: str
     ocr_file: str
     metadata: Metadata
+    number_files: list[str]  # those that may state its printed page numbers
 
 
 def identifier_in(text: str) -> str:
@@ -103,12 +104,16 @@ def look_up(identifier: str) -> Item:
         raise FormatError("the item has no OCR (no _djvu.xml file)")
     if len(ocr_files) > 1:
         raise FormatError(f"the item holds {len(ocr_files)} books; download them and import the files")
-    return Item(identifier, ocr_files[0], from_fields(record.get("metadata") or {}))
+    names = {file.get("name") for file in record["files"]}
+    prefix = ocr_files[0].removesuffix("_djvu.xml")
+    wanted = (f"{prefix}_scandata.xml", "scandata.xml", f"{prefix}_page_numbers.json")
+    number_files = [name for name in wanted if name in names]
+    return Item(identifier, ocr_files[0], from_fields(record.get("metadata") or {}), number_files)
 
 
-def download_ocr(item: Item, target: Path) -> None:
+def download(item: Item, name: str, target: Path) -> None:
     """The download stops early if `target` is deleted, which happens when its import is cancelled."""
-    with _get(f"download/{item.identifier}/{item.ocr_file}", patient=True) as response, target.open("wb") as file:
+    with _get(f"download/{item.identifier}/{name}", patient=True) as response, target.open("wb") as file:
         file.writelines(takewhile(lambda _: target.exists(), _chunks(response, MAX_TEXT_BYTES)))
 
 

@@ -15,6 +15,7 @@ from corpus.actions import (
     unsaved_page,
 )
 from corpus.models import Book, Collection, Page
+from corpus.numbering.storing import states_other_numbers
 from corpus.text_versions.new_ocr import NewOcrReport, preview_new_ocr, store_new_ocr
 from formats.books.reading import BookPage
 from formats.metadata import Metadata
@@ -106,9 +107,11 @@ class DryRunDestination:
 
     def store(self, identifier: str, pages: Iterable[BookPage], source_digest: str, archive_id: str) -> Outcome:
         texts = []
+        numbers = []
         has_scan = []
         for page in pages:
             texts.append(page.text.text)
+            numbers.append(page.printed_number)
             has_scan.append(page.scan is not None)
         book = self._books.get(identifier)
         if not book:
@@ -116,7 +119,8 @@ class DryRunDestination:
             self._books[identifier] = Book(identifier=identifier, archive_id=archive_id, **counts)
             return Outcome.ADDED
         gains_scans = book.pk and pages_gaining_scans(book, texts, has_scan, source_digest)
-        return Outcome.UPDATED if gains_scans or (archive_id and not book.archive_id) else Outcome.UNCHANGED
+        changes = gains_scans or (book.pk and states_other_numbers(book, numbers))
+        return Outcome.UPDATED if changes or (archive_id and not book.archive_id) else Outcome.UNCHANGED
 
     def store_new_version(
         self, book: Book, pages: Iterable[BookPage], source_digest: str, archive_id: str
@@ -128,6 +132,7 @@ class DryRunDestination:
             has_scan.append(page.scan is not None)
         report = preview_new_ocr(book, read)
         changes = report.pages or pages_gaining_scans(book, [page.text for page in read], has_scan, source_digest)
+        changes = changes or states_other_numbers(book, [page.printed_number for page in read])
         return Outcome.UPDATED if changes or (archive_id and not book.archive_id) else Outcome.UNCHANGED, report
 
     def describe(self, book: Book, metadata: Metadata, *, overwrite: bool) -> bool:

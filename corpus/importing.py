@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from corpus.actions import Outcome
 from corpus.destinations import Destination
 from corpus.metadata_rows import MetadataRows
 from corpus.models import Book
+from corpus.numbering.storing import states_other_numbers
 from formats.books.files import Inventory, Kind, Reason, SourceFile, take_inventory
 from formats.books.grouping import BookFiles, books_of
 from formats.books.pairing import arrange_leaves
@@ -184,7 +185,11 @@ class BookImport:
         may_differ = self._encoding and any(file.format in (PLAIN, HOCR) for file in files.ocr)
         if existing and existing.pk and self._new_version:
             self._store_new_version(existing, self._pages(files, read_scans=True), digest, archive_id)
-        elif existing and existing.source_digest == digest and not archive_id and not may_differ:
+        elif (
+            existing
+            and existing.source_digest == digest
+            and not (archive_id or may_differ or _brings_numbers(files, existing))
+        ):
             self._keep(existing)
         else:
             # A dry run reads no scan, unless their text must be compared with a book's that is here.
@@ -232,10 +237,23 @@ class BookImport:
             return
         path = self.scratch / "archive_djvu.xml"
         shown = f"{archive.PREFIX}{identifier}/{item.ocr_file}"
-        wait_for(partial(archive.download_ocr, item, path), report)
+        wait_for(partial(archive.download, item, item.ocr_file, path), report)
         ocr = SourceFile(path, path, path, shown, Kind.OCR, DJVU)
-        self._import_files(BookFiles(identifier, shown, whole=True, ocr=[ocr]), archive_id=identifier)
+        files = BookFiles(identifier, shown, whole=True, ocr=[ocr], number_files=list(self._number_files(item, report)))
+        self._import_files(files, archive_id=identifier)
         self._describe(identifier, item.metadata)
+
+    def _number_files(self, item: archive.Item, report: Callable[[], None]) -> Iterator[SourceFile]:
+        """A book is still imported if these cannot be fetched."""
+        for place, name in enumerate(item.number_files):
+            path = self.scratch / f"archive_numbers_{place}"
+            try:
+                wait_for(partial(archive.download, item, name, path), report)
+            except FormatError as error:
+                self.report.warn(f"{item.identifier}: no page numbers were taken from {name}: {error.cause}")
+                continue
+            kind = Kind.SCANDATA if name.endswith(".xml") else Kind.PAGE_NUMBERS
+            yield SourceFile(path, Path(name), path, f"{archive.PREFIX}{item.identifier}/{name}", kind)
 
     def _describe(self, identifier: str, metadata: Metadata) -> None:
         """A book's own metadata only fills blanks, so that it never undoes a table's corrections."""
@@ -262,6 +280,14 @@ class BookImport:
                 if book := self.destination.book(identifier):
                     lines.append(f"{heading}: {_outline(book)}")
         self.report.notes = lines + self.report.notes
+
+
+def _brings_numbers(files: BookFiles, book: Book) -> bool:
+    """Whether files whose text and scans are stored already state page numbers that the book lacks."""
+    if not files.number_files or not book.pk:
+        return False
+    leaves = arrange_leaves(replace(files, notes=[]), lines_only=True)
+    return states_other_numbers(book, [leaf.printed_number for leaf in leaves])
 
 
 def _outline(book: Book) -> str:

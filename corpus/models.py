@@ -59,11 +59,18 @@ class Book(models.Model):
         return self.language or self.text_language or ENGLISH
 
 
+class NumberSource(models.TextChoices):
+    FILES = "files"
+    INFERRED = "inferred"
+    CORRECTED = "corrected"
+
+
 class Page(models.Model):
     book = models.ForeignKey(Book, models.CASCADE, related_name="pages", db_index=False)
     index = models.PositiveIntegerField(help_text="Its place in the book, from 0.")
     leaf = models.PositiveIntegerField(help_text="Its number in the scanner's files, which may have gaps.")
     printed_number = models.CharField(max_length=40, blank=True, default="", help_text="Such as 43 or xii.")
+    number_source = models.CharField(max_length=10, blank=True, default="", choices=NumberSource)
     name = models.CharField(max_length=255, blank=True, help_text="Of its own file, where it had one.")
     width = models.PositiveIntegerField()
     height = models.PositiveIntegerField()
@@ -107,6 +114,29 @@ class Page(models.Model):
         if not self.layout:
             return lay_out_within(self.text, self.height)
         return PageText.unpack(self.text, self.width, self.height, bytes(self.layout))
+
+
+class Pagination(models.Model):
+    """A book's printed page numbers before any correction. A book with none may have no row."""
+
+    book = models.OneToOneField(Book, models.CASCADE, primary_key=True, related_name="pagination")
+    stated = models.JSONField(help_text="For each page, the number that the book's files give, or an empty string.")
+    inferred = models.JSONField(help_text="For each page, the number that its running numbers give.")
+
+    def __str__(self) -> str:
+        return f"the page numbers of book {self.pk}"
+
+
+class NumberCorrection(models.Model):
+    """The printed numbers that a person gave a run of pages. A newer one outranks an older, and an undo deletes it."""
+
+    book = models.ForeignKey(Book, models.CASCADE, related_name="number_corrections")
+    operation = models.ForeignKey("operations.Operation", models.CASCADE, related_name="+")
+    first_index = models.PositiveIntegerField()
+    numbers = models.JSONField(help_text="One for each page of the run. An unnumbered page has an empty string.")
+
+    def __str__(self) -> str:
+        return f"numbers from page {self.first_index} of book {self.book_id}"
 
 
 class VersionSource(models.TextChoices):

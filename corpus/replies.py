@@ -44,6 +44,8 @@ class PageInfo:
     image: str  # add &size=thumb or &size=full for other sizes
     text: str
     text_version: int  # 0 as imported; it grows with each correction
+    printed_number: str  # such as 43 or xii; empty if it has none, or none is known
+    number_source: str  # files, inferred or corrected
 
 
 @dataclass
@@ -111,4 +113,6 @@ def page_info(page: Page) -> PageInfo:
         image=image_url(page),
         text=page.text,
         text_version=page.text_version,
+        printed_number=page.printed_number,
+        number_source=page.number_source,
     )

@@ -11,6 +11,8 @@ from django.db import transaction
 
 from corpus.actions import announce_description, delete_files
 from corpus.models import Book, Page
+from corpus.numbering.correcting import undo_correction
+from corpus.numbering.storing import restore_pagination
 from corpus.text_versions.correcting import undo_versions
 from corpus.text_versions.storing import layout_in_size, lock_page
 from operations.steps import STEP_KINDS, Undone, taken_back
@@ -55,4 +57,6 @@ STEP_KINDS.update(
     scans_added=remove_added_scans,
     text_corrected=undo_corrections,
     ocr_replaced=undo_new_ocr,
+    numbers_imported=restore_pagination,
+    numbers_corrected=undo_correction,
 )

@@ -25,6 +25,11 @@ def line_boxes(ends: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.hstack([corners.min(axis=0), corners.max(axis=0)])
 
 
+def unplaced_lines(text: str) -> PageLines:
+    texts = text.split("\n")
+    return PageLines(texts, np.zeros((len(texts), 4)), is_plain_text=True)
+
+
 def lines_of(page: PageText) -> PageLines:
     first = page.line_starts[:-1]
     after = page.line_starts[1:]

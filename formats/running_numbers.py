@@ -25,7 +25,9 @@ _COST_OF_RESTART = 2.4
 _MOST_PLATES = 8
 _LEAST_AGREEMENT = 0.9
 
-_SCANNERS_MARK = re.compile(r"\W*(digiti[sz]ed|hosted) by\b|.{0,12}\bgoogle\W*$|univ calif|original from", re.IGNORECASE)
+_SCANNERS_MARK = re.compile(
+    r"\W*(digiti[sz]ed|hosted) by\b|.{0,12}\bgoogle\W*$|univ calif|original from", re.IGNORECASE
+)
 _COUNTS_SOMETHING_ELSE = re.compile(
     r"\b(chap(ter|itre)?|kapitel|canto|book|part|vol(ume)?|no|nr|sonnet|psalm|hymn|ode|song|poem|lesson|letter|plate"
     r"|fig(ure)?|table|act|scene|section|stanza|day)\W*$",

@@ -35,6 +35,7 @@ class BookCorrections:
     pages: int  # whose text has a correction that stands
     of_poems: int
     of_names: int  # wordings that were moved in a project's index of names
+    of_page_numbers: int
 
 
 def corrections_of(book: Book) -> BookCorrections | None:
@@ -42,7 +43,8 @@ def corrections_of(book: Book) -> BookCorrections | None:
     of_poems = Book.objects.filter(pk=book.pk, poem_corrections__isnull=False).count()
     of_poems += _joins_and_splits_in(book)
     of_names = Project.objects.filter(group_corrections__book=book).count()
-    return BookCorrections(pages, of_poems, of_names) if pages or of_poems or of_names else None
+    counts = (pages, of_poems, of_names, book.number_corrections.count())
+    return BookCorrections(*counts) if any(counts) else None
 
 
 def _joins_and_splits_in(book: Book) -> int:
@@ -60,6 +62,7 @@ def remove_book_if_confirmed(book: Book, with_corrections: bool) -> None:
             "corrected page": corrections.pages,
             "poem correction": corrections.of_poems,
             "corrected name": corrections.of_names,
+            "page number correction": corrections.of_page_numbers,
         }
         what = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
         raise Conflict(f"This book has {what}, which would be lost with it.", corrections)

@@ -29,7 +29,7 @@ _ABOUT_THE_FOLDER = re.compile(
     re.IGNORECASE,
 )
 _FORMAT_MARK = re.compile(
-    r"[._](djvu|abbyy|c?hocr|alto|ocr|meta|scandata)$|\.(page|gt|jpe?g|png|tiff?|jp2)$", re.IGNORECASE
+    r"[._](djvu|abbyy|c?hocr|alto|ocr|meta|scandata|page_numbers)$|\.(page|gt|jpe?g|png|tiff?|jp2)$", re.IGNORECASE
 )
 _READABLE = f"{', '.join(known.name for known in FORMATS)}, page images, a ZIP of these, or metadata"
 
@@ -39,6 +39,7 @@ class Kind(Enum):
     IMAGE = auto()
     META = auto()
     SCANDATA = auto()
+    PAGE_NUMBERS = auto()
     TABLE = auto()
 
 
@@ -49,7 +50,7 @@ class Reason(StrEnum):
     BESIDE_A_BOOK = "a note beside a book (if it is a book, import it by itself)"
     HIDDEN = "hidden (its name begins with a dot)"
     EMPTY = "an empty ZIP"
-    NO_BOOK = "scandata of no book here"
+    NO_BOOK = "scandata or page numbers of no book here"
     SYSTEM = "a system's own file"
 
 
@@ -180,6 +181,8 @@ def _identify(path: Path) -> tuple[Kind, OcrFormat | None, FormatError | None] |
         return Kind.META, None, None
     if name.endswith("scandata.xml"):
         return Kind.SCANDATA, None, None
+    if name.endswith("_page_numbers.json"):
+        return Kind.PAGE_NUMBERS, None, None
     by_name = next((known for known in FORMATS if name.endswith(known.endings)), None)
     if by_name and not by_name.root:
         return Kind.OCR, by_name, None

@@ -43,6 +43,7 @@ class BookFiles:
     images: list[SourceFile] = field(default_factory=list)
     meta: SourceFile | None = None
     scandata: SourceFile | None = None
+    number_files: list[SourceFile] = field(default_factory=list)  # those that may state its printed page numbers
     other_forms: list[SourceFile] = field(default_factory=list)  # the same pages in other formats; not read
     notes: list[str] = field(default_factory=list)  # whatever was left out, or assumed
 
@@ -54,10 +55,11 @@ class BookFiles:
 def books_of(inventory: Inventory, unnamed_folder: PurePath | None = None) -> list[BookFiles]:
     """The inventory's books. Text, scans and scandata that belong to none are added to its `passed_over`."""
     books = group_into_books(inventory.files, unnamed_folder)
-    taken = {file for book in books for file in (*book.sources, *book.other_forms)}
+    taken = {file for book in books for file in (*book.sources, *book.number_files, *book.other_forms)}
     for file in inventory.files:
         if file not in taken and file.kind not in (Kind.TABLE, Kind.META):
-            inventory.passed_over[file.shown] = Reason.NO_BOOK if file.kind is Kind.SCANDATA else Reason.BESIDE_A_BOOK
+            is_sidecar = file.kind in (Kind.SCANDATA, Kind.PAGE_NUMBERS)
+            inventory.passed_over[file.shown] = Reason.NO_BOOK if is_sidecar else Reason.BESIDE_A_BOOK
     return books
 
 
@@ -205,12 +207,17 @@ def _name_for_loose_pages(stems: list[str], files: list[SourceFile]) -> str:
 
 
 def _attach_sidecars(books: list[BookFiles], files: list[SourceFile]) -> None:
-    for kind, attribute in ((Kind.META, "meta"), (Kind.SCANDATA, "scandata")):
-        sidecars = {file.stem.casefold(): file for file in files if file.kind is kind}
-        for book in books:
-            # An Archive item's files may bear a prefix other than its identifier.
-            only_one = next(iter(sidecars.values())) if len(books) == len(sidecars) == 1 else None
-            setattr(book, attribute, sidecars.get(book.identifier.casefold(), only_one))
+    by_name = {(file.kind, file.stem.casefold()): file for file in files}
+
+    def sidecar(book: BookFiles, kind: Kind) -> SourceFile | None:
+        # An Archive item's files may bear a prefix other than its identifier.
+        of_kind = [file for (other, _), file in by_name.items() if other is kind] if len(books) == 1 else []
+        return of_kind[0] if len(of_kind) == 1 else by_name.get((kind, book.identifier.casefold()))
+
+    for book in books:
+        book.meta = sidecar(book, Kind.META)
+        book.scandata = sidecar(book, Kind.SCANDATA)
+        book.number_files = list(filter(None, [book.scandata, sidecar(book, Kind.PAGE_NUMBERS)]))
 
 
 def _note_other_forms(books: list[BookFiles], files: list[SourceFile]) -> None:

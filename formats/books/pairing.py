@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 from natsort import natsorted
 
 from formats import images
+from formats.books.archive_numbers import stated_numbers
 from formats.books.files import SourceFile
 from formats.books.grouping import BookFiles
 from formats.errors import FormatError, errors_naming
@@ -40,6 +41,7 @@ class Leaf(Generic[Text]):
     text: Text | None = None
     frame: Frame | None = None
     number: int = 0
+    printed_number: str = ""
 
 
 def arrange_leaves(book: BookFiles, lines_only: bool = False) -> list[Leaf]:
@@ -72,6 +74,9 @@ def arrange_leaves(book: BookFiles, lines_only: bool = False) -> list[Leaf]:
     elif hidden := [str(leaf.number) for leaf in leaves if not shown.get(leaf.number, True)]:
         book.notes.append(f"its scandata hides these leaves, so they were left out: {first_few(hidden)}")
         leaves = [leaf for leaf in leaves if shown.get(leaf.number, True)]
+    stated = stated_numbers(book, [leaf.number for leaf in leaves], has_true_numbers)
+    for leaf, printed_number in zip(leaves, stated, strict=True):
+        leaf.printed_number = printed_number
     book.notes += _notes_on_scans(leaves, scans)
     book.notes += book_notes((leaf.number, leaf.text.notes) for leaf in leaves if leaf.text)
     if not leaves:

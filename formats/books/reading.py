@@ -46,7 +46,7 @@ def read_page(leaf: Leaf[PageText], ocr_language: str | None) -> BookPage:
             if ocr_language and needs_ocr(leaf):
                 text = tesseract.recognise(scan, ocr_language)
         text = fitted_to(text, scan)
-    return BookPage(leaf.number, text, scan, leaf.name)
+    return BookPage(leaf.number, text, scan, leaf.name, printed_number=leaf.printed_number)
 
 
 def read_lines(book: BookFiles, ocr_language: str | None) -> dict[int, PageLines]:

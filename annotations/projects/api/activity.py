@@ -16,6 +16,7 @@ from annotations.models import Project
 from api_base.views import checked, endpoint, reply, signed_in, site_admin
 from corpus.correcting.mending import MENDING
 from corpus.models import Collection
+from corpus.numbering.correcting import NUMBERING
 from operations.models import Operation
 from operations.replies import OperationInfo, listed_operations, operation_infos
 from operations.undoing import undo
@@ -46,8 +47,8 @@ def _of_collection(request: Request, collection_id: int) -> QuerySet[Operation]:
 
 
 def _of_books(subjects: list[str], user: User) -> Q:
-    """Only a site admin may undo an import, but whoever may mend a book's text may undo that."""
-    return Q(subject__in=subjects) if user.is_superuser else Q(subject__in=subjects, kind=MENDING)
+    """Only a site admin may undo an import, but whoever may correct a book's text or page numbers may undo that."""
+    return Q(subject__in=subjects) if user.is_superuser else Q(subject__in=subjects, kind__in=[MENDING, NUMBERING])
 
 
 def _activity(request: Request, operations: QuerySet[Operation]) -> Response:
@@ -82,14 +83,17 @@ class ProjectUndoView(APIView):
 class CollectionActivityView(APIView):
     @endpoint(Activity, query=ActivityQuery)
     def get(self, request: Request, collection_id: int) -> Response:
-        """List the collection's imports and mendings of text, newest first. Only a site admin gets the imports."""
+        """List the collection's imports and corrections, newest first. Only a site admin gets the imports."""
         return _activity(request, _of_collection(request, collection_id))
 
 
 class CollectionUndoView(APIView):
     @endpoint(OperationInfo)
     def post(self, request: Request, collection_id: int, import_id: int) -> Response:
-        """Undo an import of books, or a mending of text. Books on which someone has worked are kept."""
+        """Undo an import of books, a mending of text or a correction of page numbers.
+
+        Books on which someone has worked are kept.
+        """
         return _undo(request, _of_collection(request, collection_id), import_id)
 
 

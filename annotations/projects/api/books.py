@@ -20,7 +20,8 @@ class BookView(library.BookView):
     def delete(self, request: Request, book_id: int) -> Response:
         """Delete a book. This is refused once any of its pages has an answer or a draft.
 
-        If people have corrected its text, poems or names, the reply is 409 unless you give `with_corrections`.
+        If people have corrected its text, poems, names or page numbers, the reply is 409 unless you give
+        `with_corrections`.
         """
         book = get_object_or_404(books_for(site_admin(request)), pk=book_id)
         remove_book_if_confirmed(book, **checked(DeletionQuery, request.query_params))
