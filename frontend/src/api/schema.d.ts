@@ -125,7 +125,8 @@ export interface paths {
         /**
          * @description Delete a book. This is refused once any of its pages has an answer or a draft.
          *
-         *     If people have corrected its text, poems or names, the reply is 409 unless you give `with_corrections`.
+         *     If people have corrected its text, poems, names or page numbers, the reply is 409 unless you give
+         *     `with_corrections`.
          */
         delete: operations["delete_book"];
         options?: never;
@@ -179,6 +180,24 @@ export interface paths {
         get: operations["get_pagequality"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/books/{book_id}/page-numbers/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description List a book's printed page numbers as runs of leaves, each with where it came from. */
+        get: operations["get_pagenumbers"];
+        put?: never;
+        /** @description Correct the printed numbers of a run of leaves. This is an operation, and can be undone. */
+        post: operations["post_pagenumbers"];
         delete?: never;
         options?: never;
         head?: never;
@@ -353,7 +372,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description List the collection's imports and mendings of text, newest first. Only a site admin gets the imports. */
+        /** @description List the collection's imports and corrections, newest first. Only a site admin gets the imports. */
         get: operations["get_collectionactivity"];
         put?: never;
         post?: never;
@@ -372,7 +391,11 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Undo an import of books, or a mending of text. Books on which someone has worked are kept. */
+        /**
+         * @description Undo an import of books, a mending of text or a correction of page numbers.
+         *
+         *     Books on which someone has worked are kept.
+         */
         post: operations["post_collectionundo"];
         delete?: never;
         options?: never;
@@ -5792,6 +5815,19 @@ export interface components {
         NextDoubt: {
             index: number | null;
         };
+        NumberRun: {
+            first_leaf: number;
+            last_leaf: number;
+            first_number: string;
+            last_number: string;
+            source: string;
+        };
+        NumberedLeavesRequest: {
+            first_leaf: number;
+            last_leaf: number;
+            /** @description Such as 43, xii or 3r. The later pages are counted on from it. Empty if they have no numbers. */
+            first_number: string;
+        };
         Offer: {
             project: number | null;
             project_name: string;
@@ -5877,6 +5913,8 @@ export interface components {
             image: string;
             text: string;
             text_version: number;
+            printed_number: string;
+            number_source: string;
         };
         PageLabelRequest: {
             /**
@@ -5901,6 +5939,11 @@ export interface components {
              * @enum {string}
              */
             source: "gold" | "people" | "model";
+        };
+        PageNumbers: {
+            runs: components["schemas"]["NumberRun"][];
+            can_correct: boolean;
+            corrections: components["schemas"]["OperationInfo"][];
         };
         PageQuality: {
             index: number;
@@ -7670,6 +7713,52 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PageQuality"][];
+                };
+            };
+        };
+    };
+    get_pagenumbers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                book_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageNumbers"];
+                };
+            };
+        };
+    };
+    post_pagenumbers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                book_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NumberedLeavesRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageNumbers"];
                 };
             };
         };
