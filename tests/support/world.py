@@ -17,6 +17,7 @@ from annotations.models import Project
 from annotations.people.members import join_project
 from corpus.actions import collection_named, store_book
 from corpus.storage import delete_folder, listing
+from entities.models import Name
 from formats.books.reading import BookPage
 from formats.images import Scan
 from labeling_site.backups.restoring import restore_backup
@@ -46,9 +47,12 @@ class World:
         ids, backup = _built()
         if not User.objects.exists():
             restore_backup(backup, lambda _: None)
+            # A backup leaves out both indexes, which are built again when someone looks.
             Member.named("admin").get(f"collections/{ids['collection_id']}/search/rankers/")
+            Member.named("admin").get(f"projects/{ids['span']}/names/index/")
             run_jobs()
-        return cls(ids)
+        name = Name.objects.filter(project=ids["span"], mentions__source="model").earliest("pk")
+        return cls(ids | {"name_id": name.pk})
 
 
 @cache
@@ -187,7 +191,6 @@ def _spans(team, people):
         "span_task_id": task["id"],
         "span_page": task["page"],
         "doubt_id": doubt.pk,
-        "name_id": team.project.names.filter(mentions__source="model").earliest("pk").pk,
         **_authority(team, people["annotator"], task),
     }
 
