@@ -49,6 +49,13 @@ def trimmed(text: str, start: int, end: int) -> Token:
     return start, start + len(piece.strip())
 
 
+def whole_lines(text: str, start: int, end: int) -> Token:
+    """The range widened to the lines that it touches, without the white space at their ends."""
+    line_start = text.rfind("\n", 0, start) + 1
+    line_end = text.find("\n", end)
+    return trimmed(text, line_start, len(text) if line_end < 0 else line_end)
+
+
 def covering(text: str, tokens: list[Token]) -> list[Token]:
     """The tokens, and one more for each run of characters that they pass over."""
     words = list(tokens)

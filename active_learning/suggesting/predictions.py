@@ -14,7 +14,7 @@ from annotations.models import Label
 from corpus.models import Page
 from corpus.text_versions.pinning import present_version
 from corpus.text_versions.reading import PageVersions
-from formats.tokens import trimmed
+from formats.tokens import trimmed, whole_lines
 
 _PAGES_AT_ONCE = 500
 
@@ -80,11 +80,6 @@ def in_labels(spans: Iterable[Sequence], labels: Mapping[str, Label], text: str)
         if not label or place[0] >= place[1]:
             continue
         if label.region:
-            place = _whole_lines(text, *place)
+            place = whole_lines(text, *place)
         distinct[place, label.pk] = LabelledSpan(*place, label.pk, *score)
     return list(distinct.values())
-
-
-def _whole_lines(text: str, start: int, end: int) -> tuple[int, int]:
-    line_end = text.find("\n", end)
-    return trimmed(text, text.rfind("\n", 0, start) + 1, len(text) if line_end < 0 else line_end)

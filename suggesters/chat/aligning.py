@@ -9,7 +9,7 @@ from functools import lru_cache
 import regex
 
 from formats.page import BROKEN_WORD
-from formats.tokens import trimmed
+from formats.tokens import whole_lines
 from suggesters.base import PredictedSpan
 
 Range = tuple[int, int]
@@ -106,12 +106,8 @@ class _SearchableText:
     def lines(self, quote: str) -> list[Range]:
         """The lines that hold the quote. If some hold nothing else, only those."""
         found = self._occurrences(quote) or self._occurrences(_OUTER_MARKS.sub("", quote))
-        lines = [self._whole_lines(*place) for place in found]
+        lines = [whole_lines(self._text, *place) for place in found]
         return [line for line in lines if line in found] or lines
-
-    def _whole_lines(self, start: int, end: int) -> Range:
-        line_end = self._text.find("\n", end)
-        return trimmed(self._text, self._text.rfind("\n", 0, start) + 1, len(self._text) if line_end < 0 else line_end)
 
     def _occurrences(self, quote: str) -> list[Range]:
         wanted = _caseless(quote)
