@@ -11,8 +11,9 @@ from active_learning.tagger.reserved_books import is_reserved
 from annotations.models import Draw, DrawState
 from jobs.models import Job
 from jobs.running import drain
+from ner_model.recipes import RECIPES
 from ner_model.training import train
-from tests.support.entities import spans_in, story
+from tests.support.entities import spans_in, story, tiny_bert
 from tests.support.releases import gold_of, opened, release
 from tests.support.tagging import label_stories, team_with_a_quick_model
 from tests.support.team import add_book, run_jobs
@@ -91,6 +92,15 @@ def test_the_next_model_starts_warm_and_the_same_labels_train_none(trained):
     label_stories(trained, 3)
     second, first = retrain(trained)["models"]
     assert (second["warm_from"], first["warm_from"]) == (1, None)
+
+
+def test_a_recipe_with_another_encoder_starts_afresh(trained, monkeypatch, tmp_path):
+    name = trained.project.entity_models.get().recipe
+    encoder = tiny_bert(tmp_path / "bert")
+    monkeypatch.setitem(RECIPES, name, replace(RECIPES[name], encoder=encoder, least_steps=5))
+    label_stories(trained, 3)
+    second, _ = retrain(trained)["models"]
+    assert (second["warm_from"], second["encoder"]) == (None, encoder)
 
 
 def test_a_warm_training_always_has_the_new_pages_and_every_label(trained, monkeypatch):
