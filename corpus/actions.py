@@ -89,7 +89,7 @@ def store_book(
             book.archive_id = book.archive_id or archive_id
             if created or not _has_new_ocr(book):  # new OCR can be undone, so its files are compared each time
                 book.source_digest = source_digest
-            book.scan_count = book.pages.exclude(scan="").count()
+            book.scan_count = book.count_scans()
             book.save()
             if created:
                 transaction.on_commit(lambda: book_added.send(Book, book=book))
@@ -127,6 +127,7 @@ def unsaved_page(page: BookPage, index: int, scan: str = "") -> Page:
         height=text.height,
         scan=scan,
         canvas=page.canvas,
+        canvas_label=page.canvas_label,
         remote_image=asdict(page.remote_image) if page.remote_image else None,
         text=text.text,
         text_offset=text.text_offset,

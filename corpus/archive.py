@@ -13,10 +13,11 @@ import requests
 from django.conf import settings
 from requests.adapters import BaseAdapter, HTTPAdapter, Retry
 
-from formats.errors import FormatError
+from formats.errors import Busy, FormatError
 from formats.limits import MAX_TEXT_BYTES
 from formats.metadata import Metadata, from_fields
 
+NAME = "the Internet Archive"
 PREFIX = "ia:"
 _IDENTIFIER = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
 _DETAILS_PAGE = re.compile(r"https?://(?:www\.)?archive\.org/details/([^/?#]+).*")
@@ -67,7 +68,7 @@ def _get(path: str, patient: bool) -> Iterator[requests.Response]:
             session.headers["User-Agent"] = f"Scansion/{version('scansion')} (labelling scanned books for research)"
             with session.get(f"{settings.ARCHIVE_URL}/{quote(path)}", timeout=(5, 30), stream=True) as response:
                 if response.status_code == 429:
-                    raise Busy(retry.get_retry_after(response.raw) or 30)
+                    raise Busy(NAME, retry.get_retry_after(response.raw) or 30)
                 if response.status_code != 200:
                     raise FormatError(f"the Internet Archive answered {response.status_code} {response.reason}")
                 yield response
@@ -75,12 +76,6 @@ def _get(path: str, patient: bool) -> Iterator[requests.Response]:
         raise FormatError("the Internet Archive's answer was not the item's metadata") from None
     except requests.RequestException as error:
         raise FormatError(f"the Internet Archive could not be reached ({type(error).__name__})") from error
-
-
-class Busy(FormatError):
-    def __init__(self, seconds: float) -> None:
-        super().__init__(f"the Internet Archive is busy and asks to wait {seconds:.0f} seconds")
-        self.seconds = seconds
 
 
 def _chunks(response: requests.Response, limit: int) -> Iterator[bytes]:

@@ -14,16 +14,19 @@ from corpus.actions import (
     store_book,
     unsaved_page,
 )
+from corpus.libraries.linking import changed_canvases, link_to_manifest
 from corpus.models import Book, Collection, Page
 from corpus.numbering.storing import states_other_numbers
 from corpus.text_versions.new_ocr import NewOcrReport, preview_new_ocr, store_new_ocr
 from formats.books.reading import BookPage
+from formats.iiif_reading.manifests import Canvas
 from formats.metadata import Metadata
 from operations.models import Operation
 
 
 class Destination(Protocol):
     dry_run: bool
+    collection: Collection
 
     def book(self, identifier: str) -> Book | None: ...
 
@@ -39,6 +42,9 @@ class Destination(Protocol):
     def describe(self, book: Book, metadata: Metadata, *, overwrite: bool) -> bool:
         """Update a book's metadata. Returns whether anything changed."""
 
+    def link(self, book: Book, manifest: str, canvases: list[Canvas]) -> bool:
+        """Give a book its manifest's address, and its pages their canvases. Returns whether any page changed."""
+
     def keep(self, book: Book) -> None:
         """Called for a book that is imported again with no change."""
 
@@ -49,18 +55,18 @@ class CollectionDestination:
     dry_run = False
 
     def __init__(self, collection: Collection, operation: Operation) -> None:
-        self._collection = collection
+        self.collection = collection
         self._operation = operation
         self._added: set[str] = set()  # an undo deletes these books, so their metadata needs no undo step
 
     def book(self, identifier: str) -> Book | None:
-        return self._collection.books.filter(identifier=identifier).first()
+        return self.collection.books.filter(identifier=identifier).first()
 
     def books(self) -> Iterable[Book]:
-        return self._collection.books.all()
+        return self.collection.books.all()
 
     def store(self, identifier: str, pages: Iterable[BookPage], source_digest: str, archive_id: str) -> Outcome:
-        outcome = store_book(self._collection, identifier, pages, source_digest, archive_id, self._operation)
+        outcome = store_book(self.collection, identifier, pages, source_digest, archive_id, self._operation)
         if outcome is Outcome.ADDED:
             self._added.add(identifier)
         return outcome
@@ -75,7 +81,7 @@ class CollectionDestination:
             report = store_new_ocr(book, read, self._operation)
 
         outcome = store_book(
-            self._collection, book.identifier, pages, source_digest, archive_id, self._operation, replace_text
+            self.collection, book.identifier, pages, source_digest, archive_id, self._operation, replace_text
         )
         return Outcome.UPDATED if report.pages else outcome, report
 
@@ -87,6 +93,9 @@ class CollectionDestination:
             self._operation.add_step("book_described", book_id=book.pk, before=before, after=changes)
         return bool(changes)
 
+    def link(self, book: Book, manifest: str, canvases: list[Canvas]) -> bool:
+        return link_to_manifest(book, manifest, canvases, self._operation)
+
     def keep(self, book: Book) -> None:
         announce_again(book)
 
@@ -97,6 +106,7 @@ class DryRunDestination:
     dry_run = True
 
     def __init__(self, collection: Collection) -> None:
+        self.collection = collection
         self._books = {book.identifier: book for book in collection.books.all()}
 
     def book(self, identifier: str) -> Book | None:
@@ -140,6 +150,13 @@ class DryRunDestination:
         for name, value in changes.items():
             setattr(book, name, value)
         return bool(changes)
+
+    def link(self, book: Book, manifest: str, canvases: list[Canvas]) -> bool:
+        book.manifest = book.manifest or manifest
+        if not book.pk:
+            book.scan_count = sum(canvas.image is not None for canvas in canvases)
+            return False
+        return bool(changed_canvases(book, canvases))
 
     def keep(self, book: Book) -> None:
         """A dry run starts no jobs."""

@@ -1,15 +1,15 @@
-"""One import of books from files and Internet Archive items. Each book is stored whole, or reported as failed."""
+"""One import of books from files, the Internet Archive and libraries. Each book is stored whole, or fails."""
 
-import logging
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from api_base.outages import outage_in
 from corpus import archive
 from corpus.actions import Outcome
 from corpus.destinations import Destination
+from corpus.import_report import Failure, ImportRecorder
+from corpus.libraries.importing import LibraryImport
 from corpus.metadata_rows import MetadataRows
 from corpus.models import Book
 from corpus.numbering.storing import states_other_numbers
@@ -23,49 +23,8 @@ from formats.messages import counted, first_few
 from formats.metadata import Metadata, read_meta_xml, read_metadata_table
 from formats.ocr import DJVU, HOCR, PLAIN, tesseract
 from formats.tables import UnreadColumns
-from jobs.progress import ProgressCallback, Stopped
+from jobs.progress import ProgressCallback
 from jobs.waiting import wait_for
-
-logger = logging.getLogger(__name__)
-
-
-@dataclass
-class Failure:
-    file: str
-    cause: str
-
-
-@dataclass
-class ImportReport:
-    added: list[str] = field(default_factory=list)
-    updated: list[str] = field(default_factory=list)
-    unchanged: list[str] = field(default_factory=list)
-    failed: list[Failure] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)  # those notes that say what was left out or assumed
-    passed_over: list[Failure] = field(default_factory=list)  # every ignored file; the notes name only the first few
-
-    def warn(self, *notes: str) -> None:
-        self.notes += notes
-        self.warnings += notes
-
-    def summary(self, dry_run: bool) -> str:
-        counts = {
-            "to add" if dry_run else "added": len(self.added),
-            "to update" if dry_run else "updated": len(self.updated),
-            "unchanged": len(self.unchanged),
-            "failed": len(self.failed),
-        }
-        return ", ".join(f"{count} {name}" for name, count in counts.items() if count) or "Nothing to import"
-
-    def description(self, collection: str) -> str:
-        """A summary for the list of operations."""
-        changes = {"Added": self.added, "Updated": self.updated}
-        return " ".join(
-            f"{verb} {counted(len(books), 'book')} in {collection}: {first_few(books)}."
-            for verb, books in changes.items()
-            if books
-        )
 
 
 class BookImport:
@@ -88,50 +47,57 @@ class BookImport:
         self.scratch = scratch
         self.ocr_language = ocr_language if tesseract.is_installed() else None
         self.on_progress = on_progress
-        self.report = ImportReport()
+        self._recorder = ImportRecorder(destination)
+        self.report = self._recorder.report
         self._encoding = encoding
         self._new_version = new_version
-        self._outcomes: dict[str, Outcome] = {}
         self._metadata_rows = MetadataRows()
         self._done = 0
         self._total = 1
 
-    def run(self, paths: list[Path], archive_items: list[str], upload_folder: Path | None = None) -> None:
+    def run(
+        self, paths: list[Path], archive_items: list[str], iiif_urls: list[str], upload_folder: Path | None
+    ) -> None:
         self.on_progress(0, "Looking through the files")
         roots = [*paths, upload_folder] if upload_folder else paths
         inventory = take_inventory(roots, self.scratch, upload_folder)
         with text_encoding(self._encoding) as encodings:
-            self._import(inventory, archive_items, upload_folder)
+            self._import(inventory, archive_items, iiif_urls, upload_folder)
         names = {file.path: file.shown for file in inventory.files}
         self.report.warn(*encodings.notes(names.__getitem__))
-        if not (self._outcomes or self._metadata_rows.unused or self.report.failed):
+        if self._recorder.met_nothing and not self._metadata_rows.unused:
             asked = ", ".join(map(str, paths)) or "The upload"
-            self._fail(FormatError("no books were found here", file=asked))
+            self._recorder.fail(FormatError("no books were found here", file=asked))
 
-    def _import(self, inventory: Inventory, archive_items: list[str], upload_folder: Path | None) -> None:
+    def _import(
+        self, inventory: Inventory, archive_items: list[str], iiif_urls: list[str], upload_folder: Path | None
+    ) -> None:
         for failure in inventory.failures:
-            self._fail(failure)
+            self._recorder.fail(failure)
         books = books_of(inventory, upload_folder)
         self._name_passed_over(inventory)
         for file in inventory.files:
             if file.kind is Kind.TABLE:
-                self._attempt(file.shown, partial(self._read_table, file))
+                self._recorder.attempt(file.shown, partial(self._read_table, file))
 
-        self._total = max(1, len(books) + len(archive_items))
+        self._total = max(1, len(books) + len(archive_items) + len(iiif_urls))
         for book in books:
-            self._attempt(book.shown, partial(self._import_files, book))
+            self._recorder.attempt(book.shown, partial(self._import_files, book))
             self._done += 1
         for item in archive_items:
-            self._attempt(archive.PREFIX + item.removeprefix(archive.PREFIX), partial(self._import_item, item))
+            self._recorder.attempt(archive.PREFIX + item.removeprefix(archive.PREFIX), partial(self._import_item, item))
+            self._done += 1
+        for url in iiif_urls:
+            self._recorder.attempt(url, partial(self._import_from_library, url))
             self._done += 1
 
         used = {book.meta for book in books}
         for file in inventory.files:
             if file.kind is Kind.META and file not in used:
-                self._attempt(file.shown, partial(self._describe_by_meta_xml, file))
+                self._recorder.attempt(file.shown, partial(self._describe_by_meta_xml, file))
         self._describe_by_table()
         if self.destination.dry_run:
-            self._list_changes()
+            self._recorder.list_changes()
 
     def _name_passed_over(self, inventory: Inventory) -> None:
         self.report.passed_over = [Failure(name, str(reason)) for name, reason in inventory.passed_over.items()]
@@ -140,32 +106,6 @@ class BookImport:
                 self.report.notes.append(note)
             else:
                 self.report.warn(note)
-
-    def _attempt(self, shown: str, step: Callable[[], None]) -> None:
-        try:
-            with errors_naming(shown):
-                step()
-        except FormatError as error:
-            self._fail(error)
-        except Stopped:
-            raise
-        except Exception as error:  # whatever goes wrong with one book, the others go on
-            logger.exception("Importing %s failed", shown)
-            cause = outage_in(error) or f"{type(error).__name__}: {error}"
-            self._fail(FormatError(f"it could not be imported ({cause})", file=shown))
-
-    def _fail(self, error: FormatError) -> None:
-        self.report.failed.append(Failure(error.file, error.placed_cause))
-
-    def _record(self, identifier: str, outcome: Outcome) -> None:
-        """A book is listed once. A later change replaces "unchanged", but nothing else."""
-        earlier = self._outcomes.get(identifier)
-        if earlier is Outcome.UNCHANGED and outcome is not earlier:
-            self.report.unchanged.remove(identifier)
-        elif earlier:
-            return
-        self._outcomes[identifier] = outcome
-        getattr(self.report, outcome).append(identifier)
 
     def _read_table(self, file: SourceFile) -> None:
         unread = UnreadColumns()
@@ -184,29 +124,18 @@ class BookImport:
         # In another encoding, the same files hold other text.
         may_differ = self._encoding and any(file.format in (PLAIN, HOCR) for file in files.ocr)
         if existing and existing.pk and self._new_version:
-            self._store_new_version(existing, self._pages(files, read_scans=True), digest, archive_id)
+            self._recorder.store_new_version(existing, self._pages(files, read_scans=True), digest, archive_id)
         elif (
             existing
             and existing.source_digest == digest
             and not (archive_id or may_differ or _brings_numbers(files, existing))
         ):
-            self._keep(existing)
+            self._recorder.keep(existing)
         else:
             # A dry run reads no scan, unless their text must be compared with a book's that is here.
             pages = self._pages(files, read_scans=bool(existing) or not self.destination.dry_run)
-            self._record(files.identifier, self.destination.store(files.identifier, pages, digest, archive_id))
-        self._describe(files.identifier, metadata)
-
-    def _store_new_version(self, book: Book, pages: Iterator[BookPage], digest: str, archive_id: str) -> None:
-        outcome, new_ocr = self.destination.store_new_version(book, pages, digest, archive_id)
-        self._record(book.identifier, outcome)
-        if new_ocr.pages:
-            self.report.notes.append(f"{book.identifier}: {new_ocr.note(book)}")
-            self.report.warn(*(f"{book.identifier}: {warning}" for warning in new_ocr.warnings()))
-
-    def _keep(self, book: Book) -> None:
-        self.destination.keep(book)
-        self._record(book.identifier, Outcome.UNCHANGED)
+            self._recorder.store(files.identifier, pages, digest, archive_id)
+        self._recorder.describe(files.identifier, metadata)
 
     def _pages(self, files: BookFiles, read_scans: bool) -> Iterator[BookPage]:
         leaves = arrange_leaves(files)
@@ -228,12 +157,12 @@ class BookImport:
         report()
         existing = self.destination.book(identifier)
         if existing and existing.archive_id == identifier and not self._new_version:
-            self._keep(existing)
+            self._recorder.keep(existing)
             return
         item = wait_for(partial(archive.look_up, identifier), report)
         if self.destination.dry_run and not existing:  # its OCR is fetched only once, by the import itself
-            self._record(identifier, self.destination.store(identifier, [], "", identifier))
-            self._describe(identifier, item.metadata)
+            self._recorder.store(identifier, [], "", identifier)
+            self._recorder.describe(identifier, item.metadata)
             return
         path = self.scratch / "archive_djvu.xml"
         shown = f"{archive.PREFIX}{identifier}/{item.ocr_file}"
@@ -241,7 +170,7 @@ class BookImport:
         ocr = SourceFile(path, path, path, shown, Kind.OCR, DJVU)
         files = BookFiles(identifier, shown, whole=True, ocr=[ocr], number_files=list(self._number_files(item, report)))
         self._import_files(files, archive_id=identifier)
-        self._describe(identifier, item.metadata)
+        self._recorder.describe(identifier, item.metadata)
 
     def _number_files(self, item: archive.Item, report: Callable[[], None]) -> Iterator[SourceFile]:
         """A book is still imported if these cannot be fetched."""
@@ -255,31 +184,26 @@ class BookImport:
             kind = Kind.SCANDATA if name.endswith(".xml") else Kind.PAGE_NUMBERS
             yield SourceFile(path, Path(name), path, f"{archive.PREFIX}{item.identifier}/{name}", kind)
 
-    def _describe(self, identifier: str, metadata: Metadata) -> None:
-        """A book's own metadata only fills blanks, so that it never undoes a table's corrections."""
-        book = self.destination.book(identifier)
-        if book and self.destination.describe(book, metadata, overwrite=False):
-            self._record(identifier, Outcome.UPDATED)
+    def _import_from_library(self, url: str) -> None:
+        def on_progress(share: float, message: str) -> None:
+            self.on_progress((self._done + share) / self._total, message)
+
+        library = LibraryImport(
+            self._recorder, self.scratch, self.ocr_language, self._encoding, on_progress, new_version=self._new_version
+        )
+        library.run(url)
 
     def _describe_by_meta_xml(self, file: SourceFile) -> None:
         if self.destination.book(file.stem):
-            self._describe(file.stem, read_meta_xml(file.path))
+            self._recorder.describe(file.stem, read_meta_xml(file.path))
         else:
             self.report.warn(f"{file.shown}: the collection has no book {file.stem} for it to describe")
 
     def _describe_by_table(self) -> None:
         for identifier, changed in self._metadata_rows.apply_to(self.destination):
-            self._record(identifier, Outcome.UPDATED if changed else Outcome.UNCHANGED)
+            self._recorder.record(identifier, Outcome.UPDATED if changed else Outcome.UNCHANGED)
         if unused := list(self._metadata_rows.unused.values()):
             self.report.warn(f"Metadata rows that match no book in the collection: {first_few(unused)}")
-
-    def _list_changes(self) -> None:
-        lines = []
-        for heading, identifiers in (("To add", self.report.added), ("To update", self.report.updated)):
-            for identifier in identifiers:
-                if book := self.destination.book(identifier):
-                    lines.append(f"{heading}: {_outline(book)}")
-        self.report.notes = lines + self.report.notes
 
 
 def _brings_numbers(files: BookFiles, book: Book) -> bool:
@@ -288,11 +212,3 @@ def _brings_numbers(files: BookFiles, book: Book) -> bool:
         return False
     leaves = arrange_leaves(replace(files, notes=[]), lines_only=True)
     return states_other_numbers(book, [leaf.printed_number for leaf in leaves])
-
-
-def _outline(book: Book) -> str:
-    """Such as: walden (Walden, Henry David Thoreau, 1854), 312 pages, 312 scans."""
-    about = ", ".join(str(each) for each in (book.title, book.creator, book.year) if each)
-    parts = [f"{book.identifier} ({about})" if about else book.identifier]
-    parts += [counted(count, noun) for noun, count in (("page", book.page_count), ("scan", book.scan_count)) if count]
-    return ", ".join(parts)

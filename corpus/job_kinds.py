@@ -18,7 +18,7 @@ from operations.recording import record_job
 def import_books(run: Run) -> str:
     """Arguments: `collection`, `ocr_language`, `archive_items`, and `upload` or `paths`.
 
-    It may also have `encoding`, `new_version` and `dry_run`.
+    It may also have `iiif_urls`, `encoding`, `new_version` and `dry_run`.
     """
     arguments = run.job.arguments
     collection = Collection.objects.get(pk=arguments["collection"])
@@ -38,7 +38,7 @@ def import_books(run: Run) -> str:
             new_version=arguments.get("new_version", False),
         )
         try:
-            book_import.run(paths, arguments["archive_items"], upload_folder)
+            book_import.run(paths, arguments["archive_items"], arguments.get("iiif_urls", []), upload_folder)
         finally:
             run.keep_result(asdict(book_import.report))
             if operation and (book_import.report.added or book_import.report.updated):

@@ -53,6 +53,9 @@ class Book(models.Model):
     def __str__(self) -> str:
         return self.title or self.identifier
 
+    def count_scans(self) -> int:
+        return self.pages.exclude(scan="", remote_image__isnull=True).count()
+
     @property
     def read_as(self) -> str:
         """The language whose stems and stop words it gets."""
@@ -76,6 +79,7 @@ class Page(models.Model):
     height = models.PositiveIntegerField()
     scan = models.CharField(max_length=255, blank=True, help_text="The image's name in storage.")
     canvas = models.TextField(blank=True, default="", help_text="The id of its IIIF canvas, whose size the page has.")
+    canvas_label = models.CharField(max_length=255, blank=True, default="", help_text="Such as p. 43 or Frontispiece.")
     remote_image = models.JSONField(null=True, help_text="The fields of a RemoteImage, if a library has its image.")
     text = models.TextField(blank=True)
     text_version = models.PositiveIntegerField(default=0, help_text="Of its text, layout and tokens. 0 is as imported.")

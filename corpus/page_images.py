@@ -11,9 +11,13 @@ from django.core.cache import cache
 from django.core.files.storage import default_storage
 
 from corpus import archive
+from corpus.libraries.fetching import FOR_A_READER, Fetcher
+from corpus.libraries.images import fetch_picture
 from corpus.models import Page
 from formats.drawing import draw_page
+from formats.errors import Busy
 from formats.images import load_picture, to_jpeg
+from formats.remote_images import RemoteImage, on_canvas
 
 SIZES = {"thumb": 360, "screen": 1600, "full": 20_000}  # the longest side, in pixels
 _LARGEST_DRAWING = 3200
@@ -23,6 +27,8 @@ _ARCHIVE_BUSY = "archive-busy-seconds"
 def image_version(page: Page) -> str:
     """Changes whenever the picture does, so that browsers may keep it for good."""
     source = f"{page.pk}/{page.book.created_at.timestamp()}/{page.scan or page.book.archive_id}"
+    if page.remote_image:
+        source += f"/{sorted(page.remote_image.items())}/{page.width}/{page.height}"
     if page.text_version and not page.has_scan:  # it is drawn from its text
         source += f"/{page.text_version}"
     return hashlib.sha256(source.encode()).hexdigest()[:16]
@@ -37,7 +43,13 @@ def page_jpeg(page: Page, size: str, drawn: bool = False) -> Path:
         return _cached(page, variant, lambda: to_jpeg(draw_page(page.with_layout(), side)))
     if page.scan:
         return _cached(page, size, lambda: to_jpeg(load_picture(_stored(page.scan), side)))
-    original = _cached(page, "full", lambda: _from_archive(page))
+    image = page.library_image
+    if image and image.service:
+        return _cached(page, size, lambda: _from_library(page, image, side))
+    # A plain image comes in one size only, as the Archive's do.
+    original = _cached(
+        page, "full", lambda: _from_library(page, image, SIZES["full"]) if image else _from_archive(page)
+    )
     return _cached(page, size, lambda: to_jpeg(load_picture(original.read_bytes(), side)))
 
 
@@ -46,12 +58,17 @@ def _stored(name: str) -> bytes:
         return bytes(file.read())
 
 
+def _from_library(page: Page, image: RemoteImage, side: int) -> bytes:
+    picture = fetch_picture(image, side, Fetcher(FOR_A_READER))
+    return to_jpeg(on_canvas(picture, image, (page.width, page.height)))
+
+
 def _from_archive(page: Page) -> bytes:
     if seconds := cache.get(_ARCHIVE_BUSY):
-        raise archive.Busy(seconds)
+        raise Busy(archive.NAME, seconds)
     try:
         content = archive.fetch_page_image(page.book.archive_id, page.index)
-    except archive.Busy as busy:
+    except Busy as busy:
         cache.set(_ARCHIVE_BUSY, busy.seconds, math.ceil(busy.seconds))
         raise
     load_picture(content, SIZES["thumb"])  # an error page can arrive as HTTP 200, and must not be cached

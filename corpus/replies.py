@@ -30,6 +30,9 @@ class BookInfo:
     language: str  # ISO 639-1, from its metadata or else its text; empty while it is not known
     page_count: int
     has_scans: bool
+    credit: str  # the words in which its holder asks to be credited, as plain text
+    rights: str  # its licence or rights statement, often an address
+    manifest: str  # the address of the IIIF manifest that it came from, if any
 
 
 @dataclass
@@ -38,6 +41,7 @@ class PageInfo:
     book: BookInfo
     index: int
     leaf: int
+    canvas_label: str  # what its library calls it, such as Frontispiece
     width: int
     height: int
     has_scan: bool
@@ -94,6 +98,9 @@ def book_info(book: Book) -> BookInfo:
         language=book.language or book.text_language or "",
         page_count=book.page_count,
         has_scans=bool(book.scan_count or book.archive_id),
+        credit=book.credit,
+        rights=book.rights,
+        manifest=book.manifest,
     )
 
 
@@ -107,6 +114,7 @@ def page_info(page: Page) -> PageInfo:
         book=book_info(page.book),
         index=page.index,
         leaf=page.leaf,
+        canvas_label=page.canvas_label,
         width=page.width,
         height=page.height,
         has_scan=page.has_scan,

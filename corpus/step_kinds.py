@@ -10,6 +10,7 @@ from typing import Any
 from django.db import transaction
 
 from corpus.actions import announce_description, delete_files
+from corpus.libraries.linking import set_canvases
 from corpus.models import Book, Page
 from corpus.numbering.correcting import undo_correction
 from corpus.numbering.storing import restore_pagination
@@ -39,8 +40,16 @@ def remove_added_scans(book_id: int, before: dict[str, Any], pages: list[dict[st
         if page.text_version != earlier.get("text_version", 0):  # those boxes are of an older text
             layout = layout_in_size(page, earlier["width"], earlier["height"])
         Page.objects.filter(pk=page.pk).update(scan="", width=earlier["width"], height=earlier["height"], layout=layout)
-    Book.objects.filter(pk=book_id).update(scan_count=book.pages.exclude(scan="").count(), **before)
+    Book.objects.filter(pk=book_id).update(scan_count=book.count_scans(), **before)
     transaction.on_commit(partial(delete_files, scans))
+    return taken_back("scan", len(pages))
+
+
+def restore_canvases(book_id: int, pages: list[dict[str, Any]]) -> Undone:
+    book = Book.objects.filter(pk=book_id).first()
+    if not book:
+        return Undone()
+    set_canvases(book, {page["id"]: page["before"] for page in pages})
     return taken_back("scan", len(pages))
 
 
@@ -55,6 +64,7 @@ def undo_new_ocr(book_id: int, version_ids: list[int]) -> Undone:
 STEP_KINDS.update(
     book_described=restore_description,
     scans_added=remove_added_scans,
+    canvases_changed=restore_canvases,
     text_corrected=undo_corrections,
     ocr_replaced=undo_new_ocr,
     numbers_imported=restore_pagination,

@@ -19,6 +19,14 @@ class FormatError(Exception):
         return f"{self.file}: {self.placed_cause}" if self.file else self.placed_cause
 
 
+class Busy(FormatError):
+    """The server that has a file asks for time."""
+
+    def __init__(self, server: str, seconds: float) -> None:
+        super().__init__(f"{server} is busy and asks to wait {seconds:.0f} seconds")
+        self.seconds = seconds
+
+
 @contextmanager
 def errors_naming(file: str) -> Iterator[None]:
     """Add the file's name to any error that is raised within, so that a reader need not know the name."""

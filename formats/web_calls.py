@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from importlib.metadata import version
 from urllib.parse import urljoin, urlsplit
@@ -10,7 +10,7 @@ from urllib.parse import urljoin, urlsplit
 import requests
 import urllib3
 
-_MOST_REDIRECTS = 3
+_MOST_REDIRECTS = 6
 _SECONDS_TO_CONNECT = 10
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -24,11 +24,16 @@ class TooSlow(CallFailed):
         super().__init__("did not answer in time")
 
 
+class Unreachable(CallFailed):
+    """The connection could not be made, or it broke."""
+
+
 @dataclass(frozen=True)
 class Reply:
     status: int
     headers: Mapping[str, str]
     body: bytes
+    url: str  # after any redirects
 
 
 class _Session(requests.Session):
@@ -43,11 +48,11 @@ def call(
     purpose: str,
     deadline: float,
     most_bytes: int,
-    allowed: Collection[str],
+    check_redirect: Callable[[str], None],
     headers: Mapping[str, str] | None = None,
     auth: requests.auth.AuthBase | None = None,
 ) -> Reply:
-    """POST the body, or GET if there is none. Redirects are followed only to the hosts of the `allowed` addresses."""
+    """POST the body, or GET if there is none. `check_redirect` gets each new address, and raises to refuse it."""
     try:
         with _Session() as session:
             session.headers["User-Agent"] = f"Scansion/{version('scansion')} ({purpose})"
@@ -60,16 +65,20 @@ def call(
                 timeout = min(seconds, _SECONDS_TO_CONNECT), seconds
                 with session.request(method, url, data=body, timeout=timeout, stream=True) as response:
                     if not response.is_redirect:
-                        return Reply(response.status_code, response.headers, _body(response, deadline, most_bytes))
-                    url = _redirected(url, response.headers["Location"], allowed)
+                        content = _body(response, deadline, most_bytes)
+                        return Reply(response.status_code, response.headers, content, url)
+                    url = _redirected(url, response.headers["Location"])
+                    check_redirect(url)
                     if response.status_code == 303:
                         body = None
     except requests.ConnectTimeout:
-        raise CallFailed("could not be reached") from None
+        raise Unreachable("could not be reached") from None
     except (requests.Timeout, urllib3.exceptions.TimeoutError):
         raise TooSlow from None
+    except urllib3.exceptions.ProtocolError:
+        raise Unreachable("broke off its reply") from None
     except (requests.RequestException, urllib3.exceptions.HTTPError):
-        raise CallFailed("could not be reached") from None
+        raise Unreachable("could not be reached") from None
     raise CallFailed("redirected too often")
 
 
@@ -79,17 +88,24 @@ def printable(value: object, longest: int) -> str:
     return " ".join(_UNPRINTABLE.sub(" ", text).split())[:longest]
 
 
-def _redirected(url: str, location: str, allowed: Collection[str]) -> str:
-    """The port must be the same too, but a service may move from HTTP to HTTPS."""
-    try:
-        url = urljoin(url, location)
+def only_to_hosts_of(allowed: Collection[str]) -> Callable[[str], None]:
+    """A check for redirects. The port must be the same too, but a service may move from HTTP to HTTPS."""
+
+    def check(url: str) -> None:
         wanted = urlsplit(url)
+        for each in map(urlsplit, allowed):
+            if wanted.netloc.lower() == each.netloc.lower() and wanted.scheme in (each.scheme, "https"):
+                return
+        raise CallFailed(f"redirected to {printable(wanted.netloc, 80)}, which this site does not call")
+
+    return check
+
+
+def _redirected(url: str, location: str) -> str:
+    try:
+        return urljoin(url, location)
     except ValueError:
         raise CallFailed("redirected to something that is no address") from None
-    for each in map(urlsplit, allowed):
-        if wanted.netloc.lower() == each.netloc.lower() and wanted.scheme in (each.scheme, "https"):
-            return url
-    raise CallFailed(f"redirected to {printable(wanted.netloc, 80)}, which this site does not call")
 
 
 def _seconds_left(deadline: float) -> float:

@@ -50,6 +50,16 @@ def web_addresses(name: str) -> list[str]:
     return urls
 
 
+def hosts(name: str) -> list[str]:
+    found = [host.lower() for host in names(name)]
+    for number, host in enumerate(found, 1):
+        if not re.fullmatch(r"([a-z0-9_][a-z0-9._-]*|\[[0-9a-f:.]+\])(:[1-9][0-9]{0,4})?", host):
+            _refuse(
+                name, f"entry {number} must be HOST or HOST:PORT, with no https:// or path. Put commas between them"
+            )
+    return found
+
+
 def servers(name: str, key_prefix: str, protocols: Collection[str]) -> dict[str, dict[str, str]]:
     """Each is written NAME PROTOCOL ADDRESS. Its key is in the variable that has that prefix and its name."""
     found: dict[str, dict[str, str]] = {}

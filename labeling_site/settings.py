@@ -16,6 +16,7 @@ DATA_DIR = open_data_folder()
 CACHE_DIR = DATA_DIR / "cache"
 PUBLIC_URL = environment.web_address("SCANSION_PUBLIC_URL")
 ARCHIVE_URL = environment.web_address("SCANSION_ARCHIVE_URL", "https://archive.org")
+IIIF_HOSTS = environment.hosts("SCANSION_IIIF_HOSTS")
 RECONCILIATION_SERVICES = environment.web_addresses("SCANSION_RECONCILIATION_SERVICES")
 OCR_LANGUAGE = os.environ.get("SCANSION_OCR_LANGUAGE", "eng")
 REDIS_URL = environment.redis_url("REDIS_URL")

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit, urlunsplit
 import requests
 import urllib3
 
-from formats.web_calls import CallFailed, Reply, TooSlow, call, printable
+from formats.web_calls import CallFailed, Reply, TooSlow, call, only_to_hosts_of, printable
 from suggesters.base import SuggesterFailed
 
 SECONDS_TO_ANSWER = 120
@@ -101,7 +101,7 @@ def _call(server: Server, path: str, body: bytes | None, seconds: float, basic_a
             purpose="suggesting labels for scanned books",
             deadline=time.monotonic() + seconds,
             most_bytes=MAX_REPLY_BYTES,
-            allowed=[server.url],
+            check_redirect=only_to_hosts_of([server.url]),
             headers={} if body is None else {"Content-Type": "application/json"},
             auth=key,
         )

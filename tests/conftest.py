@@ -10,6 +10,7 @@ from hypothesis import settings as hypothesis_settings
 
 from api_base.commands import prepare_data_folder
 from tests.support.archive import Archive
+from tests.support.iiif import Library
 from tests.support.services import HOSTED
 from tests.support.site import migrated_database
 from tests.support.team import Member
@@ -99,3 +100,12 @@ def archive(settings):
     with Archive() as mock:
         settings.ARCHIVE_URL = mock.url
         yield mock
+
+
+@pytest.fixture
+def iiif_library(settings):
+    with Library() as mock:
+        settings.IIIF_HOSTS = [mock.host]
+        yield mock
+    for folder in ("iiif-hosts", "iiif-imports"):  # a later mock may get the same port
+        shutil.rmtree(settings.CACHE_DIR / folder, ignore_errors=True)

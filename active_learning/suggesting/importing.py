@@ -21,7 +21,7 @@ from annotations.imports.page_matching import PageMatcher, PageRange
 from annotations.imports.parts import PartFitter, spans_asked_for
 from annotations.imports.reading import read_for
 from annotations.labels.actions import labels_by_name
-from corpus.importing import Failure
+from corpus.import_report import Failure
 from corpus.models import Page
 from formats.annotated.documents import LABELLED, Document
 from formats.annotated.files import annotation_files, recognise, text_quota

@@ -18,7 +18,7 @@ from annotations.imports.texts import add_texts, pool_texts_again
 from annotations.labels.actions import labels_by_name
 from annotations.models import Project
 from api_base.refusals import Refusal
-from corpus.importing import Failure
+from corpus.import_report import Failure
 from corpus.texts import book_name, leaf_of
 from formats.annotated.authors import work_and_author
 from formats.annotated.documents import Document

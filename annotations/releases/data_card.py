@@ -9,6 +9,7 @@ from annotations.core.task_kind import TaskKind
 from annotations.releases.details import details_section
 from annotations.releases.front_matter import project_front_matter
 from annotations.releases.manifest import Manifest
+from corpus.credits import credits_section
 from formats.markdown import escaped, markdown_table
 from measures.agreement_scores import Scores
 from measures.dataset_statistics import DatasetStatistics, statistics_rows
@@ -74,6 +75,7 @@ def data_card(
         *_details(report.details),
         *_error_rates(report.error_rates),
         *_effort(manifest),
+        *credits_section(manifest),
         *_files(kind.release, manifest, files),
     ]
     return "\n\n".join(filter(None, sections))

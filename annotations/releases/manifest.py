@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import asdict
 from typing import Any
 
+from django.db.models import Q, QuerySet
+
 from annotations.batches.timing import longest_seconds
 from annotations.core.items import items_of
 from annotations.models import Release, Status
@@ -11,6 +13,8 @@ from annotations.releases.details import describe_details
 from annotations.releases.gold_standard import GoldStandard
 from annotations.releases.options import ReleaseOptions
 from annotations.releases.snapshot import ReleaseSnapshot
+from corpus.credits import describe_credits
+from corpus.models import Book
 from measures.effort import effort
 from measures.splits import SPLITS
 
@@ -46,6 +50,7 @@ def describe_release(release: Release, snapshot: ReleaseSnapshot, gold: GoldStan
         "images": len(gold.images),
         **items_of(project).manifest_fields(project, snapshot.moment, gold.pages_by_book()),
         **_effort(snapshot),
+        **describe_credits(_answered_books(snapshot)),
         **({"details": describe_details(snapshot, gold.detail_counts)} if snapshot.has_details else {}),
     }
 
@@ -53,6 +58,14 @@ def describe_release(release: Release, snapshot: ReleaseSnapshot, gold: GoldStan
 def _split_figures(gold: GoldStandard, split: str) -> dict[str, Any]:
     books = gold.pages_by_book(split)
     return {"books": len(books), "pages": books.total(), "labels": dict(gold.label_counts[split])}
+
+
+def _answered_books(snapshot: ReleaseSnapshot) -> QuerySet[Book]:
+    """A release holds everyone's answers, so it quotes more books than its gold does."""
+    answers = snapshot.answers()
+    of_pages = Q(pk__in=answers.values("task__draw__page__book"))
+    of_rivals = Q(pk__in=answers.values("task__draw__candidate__rival__page__book"))
+    return Book.objects.filter(of_pages | of_rivals)
 
 
 def _effort(snapshot: ReleaseSnapshot) -> dict[str, Any]:

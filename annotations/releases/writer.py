@@ -29,11 +29,10 @@ from annotations.releases.options import ReleaseOptions
 from annotations.releases.packing import files_in, pack
 from annotations.releases.snapshot import ReleaseSnapshot
 from api_base.refusals import Refusal
-from corpus.archive import Busy
 from corpus.models import Book, Page
 from corpus.page_images import page_jpeg
 from formats.datasets import write_table
-from formats.errors import FormatError
+from formats.errors import Busy, FormatError
 from jobs.progress import ProgressCallback
 from measures.splits import SPLITS
 
@@ -146,7 +145,7 @@ class ReleaseWriter:
             yield name, path
 
     def _jpeg(self, page: Page, report_progress: Callable[[], None]) -> Path:
-        """Wait while the Internet Archive is busy. Reporting before each try lets the job be cancelled."""
+        """Wait while the scan's server is busy. Reporting before each try lets the job be cancelled."""
         for _ in range(_TRIES_WHILE_BUSY - 1):
             report_progress()
             try:

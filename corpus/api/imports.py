@@ -16,7 +16,7 @@ from rest_framework.views import APIView
 from api_base.fields import EncodingField
 from api_base.refusals import Refusal
 from api_base.views import checked, endpoint, reply, site_admin
-from corpus.importing import Failure
+from corpus.import_report import Failure
 from corpus.job_kinds import import_books
 from corpus.models import Collection, UploadedFile
 from corpus.previews import awaits_decision, discard_preview, import_previewed, is_open_preview, is_preview
@@ -49,6 +49,12 @@ class NewImport(serializers.Serializer):
         max_length=10_000,
         default=list,
         help_text="Internet Archive identifiers, or the addresses of items' pages.",
+    )
+    iiif_urls = serializers.ListField(
+        child=serializers.CharField(max_length=2000),
+        max_length=10_000,
+        default=list,
+        help_text="The addresses of IIIF manifests or collections, on hosts that SCANSION_IIIF_HOSTS lists.",
     )
     ocr_language = serializers.RegexField(
         _OCR_LANGUAGES,
@@ -130,14 +136,14 @@ class ImportsView(APIView):
 
     @endpoint(ImportInfo, body=NewImport, status=202)
     def post(self, request: Request, collection_id: int) -> Response:
-        """Start importing books from an upload or from the Internet Archive. The reply has the job that does it."""
+        """Start importing books from an upload, the Internet Archive or IIIF. The reply has the job that does it."""
         user = site_admin(request)
         arguments = checked(NewImport, request.data)
         collection = get_object_or_404(Collection, pk=collection_id)
         if "upload" in arguments:
             arguments["upload"] = received_upload(arguments["upload"])
-        elif not arguments["archive_items"]:
-            raise Refusal("Give an upload, or some Internet Archive identifiers.")
+        elif not arguments["archive_items"] and not arguments["iiif_urls"]:
+            raise Refusal("Give an upload, some Internet Archive identifiers, or some IIIF addresses.")
         job = enqueue(import_books, collection.job_subject, {"collection": collection.pk, **arguments}, by=user)
         return reply(import_infos([job])[0], status=202)
 

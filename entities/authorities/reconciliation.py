@@ -17,7 +17,7 @@ from django.conf import settings
 from django.core.cache import cache
 
 from annotations.authorities.descriptions import LONGEST_ENTITY_NAME, LONGEST_OUTSIDE_ID
-from formats.web_calls import CallFailed, TooSlow, call, printable
+from formats.web_calls import CallFailed, TooSlow, call, only_to_hosts_of, printable
 
 SECONDS_TO_ANSWER = 8
 MAX_REPLY_BYTES = 2**20
@@ -172,7 +172,7 @@ def _call(url: str, form: dict[str, str] | None, deadline: float) -> dict[str, A
         purpose="linking names in scanned books",
         deadline=deadline,
         most_bytes=MAX_REPLY_BYTES,
-        allowed=settings.RECONCILIATION_SERVICES,
+        check_redirect=only_to_hosts_of(settings.RECONCILIATION_SERVICES),
     )
     if reply.status != 200:
         raise CallFailed(f"answered with the error {reply.status}")

@@ -26,6 +26,7 @@ class BookPage:
     document_digest: str = ""
     printed_number: str = ""
     canvas: str = ""  # its id in a IIIF manifest
+    canvas_label: str = ""
     remote_image: RemoteImage | None = None
 
 

@@ -1,6 +1,7 @@
 """A poetry release's data card."""
 
 from annotations.releases.front_matter import front_matter
+from corpus.credits import credits_section
 from formats.markdown import escaped, markdown_table
 from formats.messages import counted
 from poems.releases.manifest import Manifest
@@ -39,6 +40,7 @@ def data_card(manifest: Manifest) -> str:
         *_checking(manifest),
         *_authors(manifest),
         *_people(manifest),
+        *credits_section(manifest),
         "## Files",
         "\n".join(f"- `{name}`: {about}" for name, about in _FILES.items()),
     ]

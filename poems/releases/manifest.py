@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import Count
 from django.utils import timezone
 
+from corpus.credits import describe_credits
 from poems.export.corpus import PoetryCorpus
 from poems.export.reading import read_poems_of_corrected_books
 
@@ -35,6 +36,7 @@ def describe_corpus(corpus: PoetryCorpus) -> Manifest:
         "books_not_searched": books.filter(finding=None).count(),
         "books_not_compared": poems.filter(book__finding__clustered=False).values("book").distinct().count(),
         **_peoples_work(corpus),
+        **describe_credits(books.filter(pk__in=poems.values("book"))),
     }
 
 

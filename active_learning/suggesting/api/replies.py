@@ -15,7 +15,7 @@ from active_learning.suggesting.sources import source_of
 from active_learning.suggesting.waiting import requested_pages
 from annotations.core.task_kind import has_positive_pages
 from annotations.models import WORK, Project, SuggestionTally, TaskState
-from corpus.importing import Failure
+from corpus.import_report import Failure
 from jobs.models import Job
 from jobs.replies import JobInfo, job_infos
 

@@ -15,6 +15,7 @@ from corpus import archive
 from corpus.actions import collection_named, delete_collection
 from corpus.job_kinds import import_books
 from corpus.models import Collection
+from formats.iiif_reading.values import is_web_address
 from jobs.actions import recover_abandoned_jobs
 from jobs.models import Job, JobState
 from jobs.running import run_here
@@ -25,7 +26,12 @@ class Command(BaseCommand):
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, folder, ZIP, CSV or ia:IDENTIFIER")
+        parser.add_argument(
+            "paths",
+            nargs="+",
+            metavar="PATH",
+            help="a file, folder, ZIP, CSV, ia:IDENTIFIER, or the URL of a IIIF manifest or collection",
+        )
         parser.add_argument(
             "--collection", required=True, metavar="NAME", help="the collection, which is made if need be"
         )
@@ -78,10 +84,13 @@ class Command(BaseCommand):
 
     def _run(self, collection: Collection, options: dict[str, Any]) -> Job:
         sources = options["paths"] + options["metadata"]
+        archive_items = [source for source in sources if source.startswith(archive.PREFIX)]
+        iiif_urls = [source for source in sources if is_web_address(source)]
         arguments = {
             "collection": collection.pk,
-            "paths": [source for source in sources if not source.startswith(archive.PREFIX)],
-            "archive_items": [source for source in sources if source.startswith(archive.PREFIX)],
+            "paths": [source for source in sources if source not in archive_items and source not in iiif_urls],
+            "archive_items": archive_items,
+            "iiif_urls": iiif_urls,
             "ocr_language": options["ocr_language"],
             "encoding": options["encoding"],
             "new_version": options["new_version"],

@@ -3,6 +3,7 @@ import { useLocation } from "preact-iso";
 import type { Case, Citation } from "../api/types";
 import { when } from "../format";
 import { GuidelinesDialog } from "../guidelines/GuidelinesDialog";
+import { PageFooter } from "../pages/Credit";
 import { PageCaption } from "../pages/PageViewer";
 import { siteUrl } from "../paths";
 import { dropFocus } from "../ui/focus";
@@ -179,6 +180,7 @@ export function CaseFrame({ adjudication, place, ...props }: Props): VNode {
           </div>
         </aside>
       </main>
+      <PageFooter page={caseInfo.page} />
       <Toast message={adjudication.message} />
       {dialog === "cite" && (
         <CiteDialog

@@ -7,6 +7,7 @@ import { pageQuery } from "../api/queries";
 import { refresh } from "../api/queryClient";
 import type { Page } from "../api/types";
 import { plural, titleOf } from "../format";
+import { PageFooter } from "../pages/Credit";
 import { PageCaption, PageViewer, useView } from "../pages/PageViewer";
 import { siteUrl } from "../paths";
 import { dropFocus } from "../ui/focus";
@@ -225,6 +226,7 @@ export function CorrectionScreen({ book, index }: { book: number; index: number 
       ) : (
         <main class="viewer">{problemOf(found) ? <QueryProblem of={found} /> : <Loading />}</main>
       )}
+      <PageFooter page={page} />
     </div>
   );
 }

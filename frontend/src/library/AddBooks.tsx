@@ -51,12 +51,17 @@ export function AddBooks({ collection, hidden, onStarted }: Props): VNode {
     const archive_items = text("archive")
       .split(/[\s,;]+/)
       .filter(Boolean);
-    if (!files.length && !archive_items.length) throw new Error("Choose some files, or give an identifier.");
+    // An address may hold a comma, so only a comma before another address ends one.
+    const iiif_urls = text("iiif")
+      .split(/[,;]?\s+|[,;](?=https?:\/\/)/)
+      .filter(Boolean);
+    if (!files.length && !archive_items.length && !iiif_urls.length)
+      throw new Error("Choose some files, or give an identifier or an address.");
     try {
       const placed = inBookFolders(files, (group) => text(`book${group}`));
       const upload = files.length ? await uploadAll(placed, setUploaded) : undefined;
       const options = { ocr_language: text("language") || undefined, encoding: text("encoding") };
-      const body = { upload, archive_items, ...options, new_version: checked("new_version"), dry_run: true };
+      const body = { upload, archive_items, iiif_urls, ...options, new_version: checked("new_version"), dry_run: true };
       const params = { path: { collection_id: collection } };
       await call(api.POST("/api/collections/{collection_id}/imports/", { params, body }));
       onStarted();
@@ -93,6 +98,12 @@ export function AddBooks({ collection, hidden, onStarted }: Props): VNode {
           hint="Give each book’s identifier, or the address of its page at archive.org."
         >
           <textarea name="archive" rows={1} spellcheck={false} />
+        </Field>
+        <Field
+          label="From a library, by IIIF"
+          hint="Give the address of each IIIF manifest or collection. A library’s page for a book often has it behind a IIIF logo."
+        >
+          <textarea name="iiif" rows={1} spellcheck={false} />
         </Field>
         <div class="columns">
           <Field label="Language of scans without OCR" hint="Tesseract’s code, such as deu, fra+eng or script/Fraktur.">

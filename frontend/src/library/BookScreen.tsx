@@ -7,6 +7,7 @@ import { ApiError } from "../api/errors";
 import { apiQuery } from "../api/queries";
 import type { Book } from "../api/types";
 import { bylineOf, count, languageOf, percent, plural, titleOf } from "../format";
+import { Credit } from "../pages/Credit";
 import { siteUrl } from "../paths";
 import { editorAddress } from "../poems/editor/address";
 import { POOR_OCR } from "../poems/marks";
@@ -115,6 +116,7 @@ export function BookScreen({ id }: { id: number }): VNode {
                     .join(" · ")}
                   {!book.has_scans && " · no scans, so its pages are drawn from the text"}
                 </p>
+                <Credit book={book} />
               </div>
               <PoemsLink book={book} />
               {user.site_admin && <ActionButton onClick={() => remove(book)}>Delete</ActionButton>}

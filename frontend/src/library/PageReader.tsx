@@ -7,6 +7,7 @@ import { pageQuery } from "../api/queries";
 import { linesQuery } from "../correcting/corrections";
 import { correctPath } from "../correcting/paths";
 import { titleOf } from "../format";
+import { PageFooter } from "../pages/Credit";
 import { PageCaption, PageViewer, useView } from "../pages/PageViewer";
 import { siteUrl } from "../paths";
 import { editorAddress } from "../poems/editor/address";
@@ -79,6 +80,7 @@ export function PageReader({ book, index }: { book: number; index: number }): VN
           <div class="viewer">{error ? <QueryProblem of={found} /> : <Loading />}</div>
         )}
       </main>
+      <PageFooter page={page} />
       {help && <KeyHelp shortcuts={shortcuts} onClose={() => setHelp(false)} />}
     </div>
   );

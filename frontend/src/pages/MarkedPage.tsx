@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import type { Page } from "../api/types";
 import { siteUrl } from "../paths";
 import { Loading } from "../ui/states";
+import { Credit } from "./Credit";
 
 const MARGIN = 0.12; // of a line's height, round its box
 
@@ -78,6 +79,7 @@ export function MarkedPage({ page, marks, showing, around = 0.1, about, href }: 
           {!page.has_scan && " · no scan, so it is drawn from the text"}
           {page.has_scan && failed && " · the scan did not load, so it is drawn from the text"}
         </small>
+        <Credit book={page.book} />
       </figcaption>
     </figure>
   );

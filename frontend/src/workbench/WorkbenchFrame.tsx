@@ -7,6 +7,7 @@ import { count, plural } from "../format";
 import { GuidelinesDialog } from "../guidelines/GuidelinesDialog";
 import { hasNewGuidelines } from "../guidelines/loading";
 import { summaryOf } from "../kinds/registry";
+import { PageFooter } from "../pages/Credit";
 import { PageCaption } from "../pages/PageViewer";
 import { siteUrl } from "../paths";
 import { Dialog } from "../ui/Dialog";
@@ -108,6 +109,7 @@ export function WorkbenchFrame(props: Props): VNode {
       <main class="workbench-body" data-task={practised ? undefined : current?.id} data-ready={ready}>
         {props.children}
       </main>
+      {captioned && <PageFooter page={workbench.neighbours.page ?? (practised ?? current)?.page} />}
       <Toast message={workbench.message} />
       {dialog === "guidelines" && <GuidelinesDialog project={project} onClose={closeDialog} />}
       {dialog === "history" && (

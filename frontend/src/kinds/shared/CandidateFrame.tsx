@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Candidate } from "../../api/types";
 import { bylineOf, titleOf } from "../../format";
+import { Credit } from "../../pages/Credit";
 import { Verse } from "../../poems/Verse";
 import { type Shortcut, useShortcuts } from "../../ui/keys";
 import type { ItemViewerProps } from "./choices/choices";
@@ -59,6 +60,7 @@ export function PassageText({ passage, side }: { passage: Passage; side?: string
       )}
       {passage.title && <h2 dir="auto">{passage.title}</h2>}
       <Verse text={passage.text} />
+      {side && <Credit book={passage.page.book} />}
     </section>
   );
 }

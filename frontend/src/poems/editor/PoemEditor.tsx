@@ -8,6 +8,7 @@ import { type Doubt, doubtsIn } from "../../correcting/doubts";
 import { LineEditor } from "../../correcting/LineEditor";
 import { correctPath } from "../../correcting/paths";
 import { count, titleOf } from "../../format";
+import { PageFooter } from "../../pages/Credit";
 import { PageCaption } from "../../pages/PageViewer";
 import { useWords } from "../../pages/words";
 import { siteUrl } from "../../paths";
@@ -241,6 +242,7 @@ function Editor({ editing, state }: { editing: PoemEditing; state: EditorState }
           </div>
         </aside>
       </main>
+      <PageFooter page={page} />
       <Toast message={message} />
       {opened === "title" && poem && <TitleDialog editing={editing} poem={poem} onClose={close} />}
       {(opened === "author" || opened === "authors") && poem && (

@@ -8,6 +8,7 @@ import { fetchPage, fetchProject } from "../../../api/fetching";
 import { ONLY_WHEN_ASKED } from "../../../api/queryClient";
 import type { Label, Page, Schemas, Words } from "../../../api/types";
 import { titleOf } from "../../../format";
+import { PageFooter } from "../../../pages/Credit";
 import { PageCaption, useView } from "../../../pages/PageViewer";
 import { siteUrl } from "../../../paths";
 import { HiddenAnswers } from "../../../ui/HiddenAnswers";
@@ -112,6 +113,7 @@ function Shown({
           </div>
         </div>
       </main>
+      <PageFooter page={page} />
     </div>
   );
 }
