@@ -117,7 +117,8 @@ class LibraryImport:
         self._note(identifier, manifest, origins, "will come")
 
     def _pages(self, identifier: str, manifest: Manifest) -> Iterator[BookPage]:
-        downloads = Downloads(f"{self._destination.collection.pk} {manifest.digest}")
+        # By name, since the command deletes a new collection that is left empty, and makes it again next time.
+        downloads = Downloads(f"{self._destination.collection.name} {manifest.digest}")
         text = BookText(manifest, self._fetcher, downloads, self._ocr_language)
         count = len(manifest.canvases)
         pages = []

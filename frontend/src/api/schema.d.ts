@@ -357,7 +357,7 @@ export interface paths {
         /** @description List the collection's latest imports, newest first. */
         get: operations["get_imports"];
         put?: never;
-        /** @description Start importing books from an upload or from the Internet Archive. The reply has the job that does it. */
+        /** @description Start importing books from an upload, the Internet Archive or IIIF. The reply has the job that does it. */
         post: operations["post_imports"];
         delete?: never;
         options?: never;
@@ -3860,6 +3860,9 @@ export interface components {
             language: string;
             page_count: number;
             has_scans: boolean;
+            credit: string;
+            rights: string;
+            manifest: string;
         };
         BookList: {
             total: number;
@@ -5458,6 +5461,8 @@ export interface components {
             upload?: string;
             /** @description Internet Archive identifiers, or the addresses of items' pages. */
             archive_items?: string[];
+            /** @description The addresses of IIIF manifests or collections, on hosts that SCANSION_IIIF_HOSTS lists. */
+            iiif_urls?: string[];
             /**
              * @description Tesseract's language for scans with no text, such as deu+eng.
              * @default eng
@@ -5907,6 +5912,7 @@ export interface components {
             book: components["schemas"]["BookInfo"];
             index: number;
             leaf: number;
+            canvas_label: string;
             width: number;
             height: number;
             has_scan: boolean;

@@ -77,7 +77,10 @@ function Welcome(): VNode {
       </section>
       <section class="card">
         <h2>Bring your own books</h2>
-        <p>Upload scans, OCR, PDFs or text, or fetch books from a library or the Internet Archive. Then start a project on them.</p>
+        <p>
+          Upload scans, OCR, PDFs or text, or fetch books from a library or the Internet Archive. Then start a project
+          on them.
+        </p>
         <div class="row">
           <a class="button" href={siteUrl("library")}>
             Go to the library
