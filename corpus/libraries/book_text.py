@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from corpus.libraries.downloads import Downloads
-from corpus.libraries.fetching import ACCEPT_JSON, Fetcher, Interrupted, Missing, ends_as_json
+from corpus.libraries.fetching import ACCEPT_JSON, Fetcher, Interrupted, Missing, is_whole_json
 from corpus.libraries.hosts import HostsRefused
 from corpus.libraries.images import LONGEST_SIDE, fetch_picture
 from formats.errors import Busy, FormatError
@@ -124,7 +124,7 @@ class BookText:
         annotations = list(source.annotations)
         urls = list(source.urls)
         for url in urls:  # which grows, where annotations come in pages
-            page = parse_json(self._file(url, ".json", ACCEPT_JSON, ends_as_json).read_bytes())
+            page = parse_json(self._file(url, ".json", ACCEPT_JSON, is_whole_json).read_bytes())
             annotations += annotations_in(page)
             for link in nodes(page.get("first")) + nodes(page.get("next")):
                 following = address_of(link, url)

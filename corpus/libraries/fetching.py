@@ -11,6 +11,7 @@ from urllib3.util import Retry
 from corpus.libraries.hosts import check_allowed, host_of
 from corpus.libraries.turns import pause, turn_at
 from formats.errors import Busy, FormatError
+from formats.iiif_reading.values import parse_json
 from formats.web_calls import CallFailed, Reply, TooSlow, Unreachable, call
 from jobs.waiting import wait_for
 
@@ -57,7 +58,7 @@ class Fetcher:
             try:
                 reply = self._once(url, accept)
                 is_last_try = failures + 1 == self.patience.tries
-                if is_last_try or not is_whole or "Content-Length" in reply.headers or is_whole(reply.body):
+                if is_last_try or not is_whole or _states_its_end(reply) or is_whole(reply.body):
                     return reply
                 raise Interrupted("the reply was cut short")
             except Busy as busy:
@@ -129,6 +130,14 @@ def _seconds_asked(reply: Reply) -> float:
         return 0
 
 
-def ends_as_json(content: bytes) -> bool:
-    """Whether it closes all that it opens. A web page is left for the reader to refuse."""
-    return content.lstrip().startswith(b"<") or (bool(content) and content.count(b"{") <= content.count(b"}"))
+def _states_its_end(reply: Reply) -> bool:
+    return "Content-Length" in reply.headers or "chunked" in reply.headers.get("Transfer-Encoding", "").lower()
+
+
+def is_whole_json(content: bytes) -> bool:
+    """A web page counts as whole, and is left for the reader to refuse."""
+    try:
+        parse_json(content)
+    except FormatError:
+        return content.lstrip().startswith(b"<")
+    return True

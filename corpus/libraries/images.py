@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from PIL import Image
 
-from corpus.libraries.fetching import ACCEPT_JSON, Fetcher, Missing, ends_as_json
+from corpus.libraries.fetching import ACCEPT_JSON, Fetcher, Missing, is_whole_json
 from corpus.libraries.hosts import is_allowed
 from formats.errors import FormatError
 from formats.iiif_reading.image_requests import image_addresses
@@ -32,7 +32,7 @@ def fetch_picture(image: RemoteImage, longest_side: int, fetcher: Fetcher) -> Im
 def _info(image: RemoteImage, fetcher: Fetcher) -> Node:
     """Empty if the service has none, since it may still give the whole image."""
     try:
-        reply = fetcher.get(f"{image.service}/info.json", ACCEPT_JSON, ends_as_json)
+        reply = fetcher.get(f"{image.service}/info.json", ACCEPT_JSON, is_whole_json)
     except Missing:
         return {}
     try:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from corpus.libraries.fetching import ACCEPT_JSON, Fetcher, ends_as_json
+from corpus.libraries.fetching import ACCEPT_JSON, Fetcher, is_whole_json
 from corpus.libraries.hosts import HostsRefused, host_of, is_allowed
 from formats.errors import Busy, FormatError, errors_naming
 from formats.iiif_reading.collections import is_collection, lists_members, members_of
@@ -76,7 +76,7 @@ class Survey:
     def _fetch(self, address: str) -> Iterator[tuple[Node, str]]:
         if not address:
             raise FormatError("a manifest or collection needs an address that starts with https:// or http://")
-        reply = self.fetcher.get(address, ACCEPT_JSON, ends_as_json)
+        reply = self.fetcher.get(address, ACCEPT_JSON, is_whole_json)
         if reply.url != address and reply.url in self._seen:
             self.repeated.append(address)
             return

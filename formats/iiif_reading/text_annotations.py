@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from formats.errors import FormatError
 from formats.iiif_reading.targets import box_of
 from formats.iiif_reading.text_sources import is_transcription, motivation_of, written_body
 from formats.iiif_reading.values import Node, without_markup
@@ -11,6 +12,7 @@ from formats.notes import Notes
 from formats.ocr.plain_layout import lay_out
 from formats.page import NOWHERE, Box, PageText, Word, build_page, printable_words, rows_in_box
 
+MOST_ANNOTATIONS = 30_000
 _GRANULARITIES = ("word", "line", "paragraph", "block", "page", "glyph")  # the most useful first
 _SHARE_OF_SINGLE_WORDS = 0.9  # from which annotations that state no granularity are taken for words
 _WIDEST_GAP = 3  # between the words of a line, in heights of a word
@@ -25,6 +27,8 @@ class _Piece:
 
 def page_of_annotations(annotations: list[Node], size: tuple[int, int], notes: Notes) -> PageText | None:
     """The page, in the canvas's size. None if the annotations hold no text."""
+    if len(annotations) > MOST_ANNOTATIONS:
+        raise FormatError(f"a page has more than {MOST_ANNOTATIONS:,} annotations")
     pieces = [piece for annotation in annotations if (piece := _piece(annotation, size, notes))]
     pieces = _without_repeats(_of_one_granularity(pieces), size)
     if not pieces:

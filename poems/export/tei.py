@@ -97,7 +97,7 @@ def _verse_offsets(exported: ExportedPoem) -> dict[PageLine, int]:
 
 
 def _scan_url(page: Page, book: Book, site_url: str) -> str:
-    if page.scan:
+    if page.scan or page.remote_image:
         return iri_to_uri(f"{site_url}api/pages/{page.pk}/image.jpg?size=full")
     if book.archive_id:
         return f"{settings.ARCHIVE_URL}/download/{book.archive_id}/page/n{page.index}.jpg"
