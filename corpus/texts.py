@@ -11,6 +11,7 @@ from formats.annotated.documents import Document
 from formats.books.reading import BookPage
 from formats.digests import text_digest
 from formats.ocr.plain_layout import without_layout
+from formats.printed_numbers import number_in_label
 
 _LAST_LEAF = 2**31 - 1
 
@@ -71,8 +72,11 @@ def _pages(cut: CutText) -> Iterator[BookPage]:
     document = cut.document
     tokens = document.tokens or []
     digest = text_digest(document.text)
+    number = number_in_label(str(document.meta.get("printed_number"))) if leaf_of(cut) is not None else ""
     for start, end in cut.page_ranges:
         on_page = tokens[bisect_left(tokens, (start,)) : bisect_left(tokens, (end,))]
         shifted = [(token_start - start, token_end - start) for token_start, token_end in on_page]
         text = without_layout(document.text[start:end], start)
-        yield BookPage(0, text, name=document.name[:255], tokens=shifted or None, document_digest=digest)
+        yield BookPage(
+            0, text, name=document.name[:255], tokens=shifted or None, document_digest=digest, printed_number=number
+        )

@@ -88,6 +88,7 @@ class MentionInfo:
     book: BookInfo
     index: int
     leaf: int
+    printed_number: str
     start: int
     end: int
     text: Excerpt
@@ -126,6 +127,7 @@ def _mention_info(mention: Mention) -> MentionInfo:
         book=book_info(page.book),
         index=page.index,
         leaf=page.leaf,
+        printed_number=page.printed_number,
         start=mention.start,
         end=mention.end,
         text=excerpt(page.text, mention.start, mention.end),

@@ -21,12 +21,13 @@ _MENTION_COLUMNS = {
     "is_name": "is_name",
     "chance": "chance",
     "model": "tagged__model__number",
+    "printed_number": "page__printed_number",
 }
 
 
 def _rows(mentions: QuerySet) -> Iterator[tuple[object, ...]]:
     for some in in_id_order(mentions.values_list("pk", *_MENTION_COLUMNS.values()), _AT_ONCE):
-        yield from ((*place, round(chance, 4), model) for _, *place, chance, model in some)
+        yield from ((*place, round(chance, 4), model, number) for _, *place, chance, model, number in some)
 
 
 def _json_lines(mentions: QuerySet) -> Iterator[bytes]:

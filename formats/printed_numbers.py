@@ -74,3 +74,8 @@ class Numeral:
             return f"{(self.value + 1) // 2}{'r' if self.value % 2 else 'v'}"
         capitals: str = roman.toRoman(self.value)
         return capitals if self.style is Style.CAPITAL_ROMAN else capitals.lower()
+
+
+def numbers_cell(numbers: list[str]) -> str:
+    """Several pages' numbers in one cell of a table, with "?" for any that is not known. Empty if none is."""
+    return " ".join(number.replace(" ", "") or "?" for number in numbers) if any(numbers) else ""

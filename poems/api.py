@@ -21,11 +21,13 @@ from corpus.replies import BookInfo, PageInfo, book_info, page_info
 from jobs.models import Job
 from jobs.replies import JobInfo, job_infos
 from poems.access import searchable_collection, visible_poems
+from poems.citing import poem_address
 from poems.corrections.credits import Credit, poem_credits
 from poems.filters import PoemFilter, filter_poems
 from poems.job_kinds import find_poems, find_poems_in_books, request_finding_in_books
 from poems.lines import boxes_on
 from poems.models import Poem, PoemPart
+from poems.poem_pages import pages_of_poems
 from poems.works.listing import books_by_work
 
 _OPENING_LINES = 4
@@ -58,6 +60,7 @@ class PoemSummary:
     checked_at: datetime | None
     changed_since_check: bool
     ocr_quality: float | None  # that of its worst page, from 0 to 1
+    printed_numbers: list[str]  # one for each of its leaves; empty where none is known
 
 
 @dataclass
@@ -90,13 +93,12 @@ class PoemInfo:
     poems_in_book: int
     first_line: int  # its number on the first page, from 0
     corrections: list[Credit]
+    address: str  # its lasting address, within the site
 
 
 def _summaries(poems: QuerySet[Poem], visible: QuerySet[Poem]) -> list[PoemSummary]:
     shown = list(poems.select_related("book", "checked_by"))
-    leaves: dict[int, list[int]] = {poem.pk: [] for poem in shown}
-    for poem_id, leaf in PoemPart.objects.filter(poem__in=leaves).values_list("poem", "page__leaf"):
-        leaves[poem_id].append(leaf)
+    pages = pages_of_poems(PoemPart.objects.filter(poem__in=[poem.pk for poem in shown]))
     reprints = visible.filter(reprint__in={poem.reprint for poem in shown})
     printings = dict(reprints.values_list("reprint").annotate(Count("pk")))
     books = books_by_work(visible, {poem.work_id for poem in shown})
@@ -110,7 +112,7 @@ def _summaries(poems: QuerySet[Poem], visible: QuerySet[Poem]) -> list[PoemSumma
             title=poem.title,
             opening="\n".join(lines[:_OPENING_LINES]),
             lines=len(lines),
-            leaves=leaves[poem.pk],
+            leaves=pages[poem.pk].leaves,
             printings=printings.get(poem.reprint, 1),
             work=poem.work_id,
             books=books.get(poem.work_id, 1),
@@ -121,6 +123,7 @@ def _summaries(poems: QuerySet[Poem], visible: QuerySet[Poem]) -> list[PoemSumma
             checked_at=poem.checked_at,
             changed_since_check=poem.changed_since_check,
             ocr_quality=poem.ocr_quality,
+            printed_numbers=pages[poem.pk].printed_numbers,
         )
         summaries.append(summary)
     return summaries
@@ -193,6 +196,7 @@ class PoemView(APIView):
                 poems_in_book=book.poems.count(),
                 first_line=parts[0].lines[0],
                 corrections=poem_credits(book.pk).get(poem.pk, []),
+                address=poem_address(book, parts),
             )
         )
 

@@ -21,6 +21,7 @@ class PageQuality:
     leaf: int
     image: str
     ocr_quality: float | None  # from 0 to 1; a page with no words has none
+    printed_number: str
 
 
 class PageQualityView(APIView):
@@ -32,7 +33,7 @@ class PageQualityView(APIView):
         listed = []
         for page in book.pages.defer("layout", "tokens").order_by("index"):
             quality = stored[page.pk] if page.pk in stored else ocr_quality(page.text)
-            listed.append(PageQuality(page.index, page.leaf, image_url(page), quality))
+            listed.append(PageQuality(page.index, page.leaf, image_url(page), quality, page.printed_number))
         return reply(listed)
 
 

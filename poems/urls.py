@@ -1,7 +1,15 @@
-from poems import api, page_quality
+from poems import api, citing, page_quality
 from poems.corrections import api as corrections
 from poems.export import api as export
 from poems.releases import api as releases
 from poems.works import api as works
 
-urlpatterns = [*api.routes, *corrections.routes, *export.routes, *releases.routes, *page_quality.routes, *works.routes]
+urlpatterns = [
+    *api.routes,
+    *citing.routes,
+    *corrections.routes,
+    *export.routes,
+    *releases.routes,
+    *page_quality.routes,
+    *works.routes,
+]

@@ -61,6 +61,7 @@ class PlaceInfo:
     start: int  # within the line, in code points
     text: str
     leaf: int
+    printed_number: str
     image: str
     width: int
     height: int
@@ -100,6 +101,7 @@ class MendingView(APIView):
                 PlaceInfo(
                     **vars(place),
                     leaf=page.leaf,
+                    printed_number=page.printed_number,
                     image=image_url(page),
                     width=page.width,
                     height=page.height,

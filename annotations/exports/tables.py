@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -62,7 +63,11 @@ def answer_columns(own: Mapping[str, Column]) -> dict[str, Column]:
 
 @dataclass(frozen=True)
 class AnswerTable:
-    columns: Mapping[str, Column]
+    own_columns: Mapping[str, Column]
+
+    @cached_property
+    def columns(self) -> Mapping[str, Column]:
+        return {**self.own_columns, "printed_number": Column(str, "task__draw__page__printed_number")}
 
     @property
     def types(self) -> Columns:

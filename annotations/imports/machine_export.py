@@ -24,6 +24,7 @@ def machine_answer_lines(snapshot: Snapshot) -> Iterator[bytes]:
 def _document(answer: MachineAnswer, part: Part | None) -> Document:
     page = answer.page
     place = {"collection": page.book.collection.name, "book": page.book.identifier, "leaf": page.leaf}
+    number = {"printed_number": page.printed_number} if page.printed_number else {}
     return Document(
         page.text,
         machine_spans(answer, page.text_version),
@@ -31,5 +32,5 @@ def _document(answer: MachineAnswer, part: Part | None) -> Document:
         annotator=answer.machine,
         page_label=answer.label,
         tokens=page.own_tokens,
-        meta=place | {"made_by": MACHINE} | part_metadata(part),
+        meta=place | {"made_by": MACHINE} | part_metadata(part) | number,
     )

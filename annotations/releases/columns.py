@@ -19,6 +19,7 @@ DRAW_COLUMNS = {
 SAMPLING_COLUMNS = _PAGE | DRAW_COLUMNS | {"random_order": float, "drawn_at": str, "outcome": str, "in_gold": bool}
 DECISION_COLUMNS = _PLACE | _DISPUTE | {"with_majority": bool, "method": str, "by": str}
 PART_COLUMNS = {PART_RANGES: [[int]]}  # of the gold, in a project on part of its collections
+NUMBER_COLUMNS = {"printed_number": str}  # they end the gold and the sampling table
 ENTITY_COLUMNS = {"link": str, "name": str, "aliases": [str], "type": str, "note": str, "outside_ids": [str]}
 REPRINT_COLUMNS = _PLACE | {"split": str, "reprint": int}
 

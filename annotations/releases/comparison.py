@@ -25,6 +25,7 @@ class PageChange:
     change: str  # added, removed or changed
     lost: list[str]  # labels, each with its words if it is a span's
     gained: list[str]
+    printed_number: str
 
 
 @dataclass
@@ -85,7 +86,12 @@ class _Gold:
                 _category_of(each): each.title for defined in defined_in(release.manifest) for each in defined
             }
             self._categories = {name: category for category, name in self.names.items()}
-            self.answers = {self._place(row): self._quotes(row) for row in _gold_rows(release, archive)}
+            self.answers: dict[_Place, frozenset[_Quote]] = {}
+            self.printed_numbers: dict[_Place, str] = {}
+            for row in _gold_rows(release, archive):
+                place = self._place(row)
+                self.answers[place] = self._quotes(row)
+                self.printed_numbers[place] = row.get("printed_number", "")  # early releases have none
         self.counts = Counter(quote.category for quotes in self.answers.values() for quote in quotes)
 
     def _place(self, row: Row) -> _Place:
@@ -143,7 +149,12 @@ def compare_releases(before: Release, after: Release) -> Comparison:
         ],
         pages=[
             PageChange(
-                place.title, place.leaf, change, lost=old.only_here(place, new), gained=new.only_here(place, old)
+                place.title,
+                place.leaf,
+                change,
+                lost=old.only_here(place, new),
+                gained=new.only_here(place, old),
+                printed_number=new.printed_numbers.get(place) or old.printed_numbers.get(place, ""),
             )
             for change, place in listed
         ],

@@ -142,6 +142,7 @@ class GoldStandard:
             "collection": collection,
             "book": self._snapshot.text_name(collection, book.identifier),
             "leaf": draw.page.leaf,
+            "printed_number": draw.page.printed_number,
             "page_index": draw.page.index,
             "title": self._snapshot.text_name(collection, book.title),
             "creator": book.creator,

@@ -18,6 +18,7 @@ from annotations.models import Release
 from annotations.releases.columns import (
     DECISION_COLUMNS,
     ENTITY_COLUMNS,
+    NUMBER_COLUMNS,
     PART_COLUMNS,
     REPRINT_COLUMNS,
     SAMPLING_COLUMNS,
@@ -60,11 +61,12 @@ class ReleaseWriter:
     def write(self, target: Path) -> Manifest:
         self._on_progress(0.1, "Writing the gold answers")
         part_columns = PART_COLUMNS if self._snapshot.project.part else {}
-        gold_columns = {**self._kind.release.columns_of(self._snapshot), **part_columns}
+        gold_columns = {**self._kind.release.columns_of(self._snapshot), **part_columns, **NUMBER_COLUMNS}
         for split in SPLITS:
             write_table(self._gold.rows(split), gold_columns, self._folder / "gold" / split)
         item_columns = dict.fromkeys(self._kind.items.columns, str)
-        write_table(self._gold.sampling_rows(), SAMPLING_COLUMNS | item_columns, self._folder / "sampling")
+        sampling_columns = SAMPLING_COLUMNS | item_columns | NUMBER_COLUMNS
+        write_table(self._gold.sampling_rows(), sampling_columns, self._folder / "sampling")
         write_table(self._gold.decision_rows(), DECISION_COLUMNS | item_columns, self._folder / "decisions")
         reprints = write_table(self._gold.reprints_across(), REPRINT_COLUMNS, self._folder / "reprints")
         self._write_authority_list()

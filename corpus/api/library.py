@@ -53,6 +53,7 @@ class Thumbnail:
     index: int
     leaf: int
     image: str
+    printed_number: str
 
 
 def _collection_infos(request: Request, **filters: int) -> list[CollectionInfo]:
@@ -123,4 +124,5 @@ class ThumbnailsView(APIView):
         window = checked(PagingQuery, request.query_params)
         book = get_object_or_404(books_for(signed_in(request)), pk=book_id)
         pages = book.pages.filter(index__gte=window["offset"]).defer("text", "layout").order_by("index")
-        return reply([Thumbnail(page.index, page.leaf, image_url(page)) for page in pages[: window["limit"]]])
+        shown = pages[: window["limit"]]
+        return reply([Thumbnail(page.index, page.leaf, image_url(page), page.printed_number) for page in shown])

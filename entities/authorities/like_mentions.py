@@ -51,6 +51,7 @@ class Choice:
 class LikeMention:
     task: int
     leaf: int
+    printed_number: str
     start: int
     end: int
     text_version: int  # that the offsets refer to
@@ -76,7 +77,17 @@ def like_mentions(project: Project, user: User, choice: Choice) -> list[LikeMent
             if label == choice.label and span["link"] != choice.link and words_key(page.text[start:end]) == key:
                 text = excerpt(page.text, start, end)
                 found.append(
-                    LikeMention(task.pk, page.leaf, start, end, page.text_version, span["link"], text, in_draft)
+                    LikeMention(
+                        task.pk,
+                        page.leaf,
+                        page.printed_number,
+                        start,
+                        end,
+                        page.text_version,
+                        span["link"],
+                        text,
+                        in_draft,
+                    )
                 )
     return found
 

@@ -49,7 +49,7 @@ class Tables:
         return csv_lines([*_NAME_COLUMNS, *_GROUP_COLUMNS[grouping], *_YEARS_AND_COUNTS], self._count_rows(grouping))
 
     def mentions(self) -> Iterator[bytes]:
-        return csv_lines([*_NAME_COLUMNS, *_MENTION_COLUMNS], self._mention_rows())
+        return csv_lines([*_NAME_COLUMNS, *_MENTION_COLUMNS, "printed_number"], self._mention_rows())
 
     def _groups_of_names(self) -> Iterator[list[IndexedName]]:
         return map(described, chunked(self._totals, _NAMES_AT_ONCE))
@@ -82,7 +82,7 @@ class Tables:
                     place = [quote.book.identifier, quote.book.year, quote.leaf, quote.start, quote.end]
                     text = [quote.text.before, quote.text.words, quote.text.after]
                     origin = [quote.poem, quote.poet, quote.source.value, quote.placed_by.value]
-                    yield [*cells[mention.name_id], *place, *text, *origin]
+                    yield [*cells[mention.name_id], *place, *text, *origin, quote.printed_number]
 
 
 def label_names(selection: Selection) -> dict[int, str]:

@@ -19,6 +19,7 @@ class QuotedMention:
     book: BookInfo
     index: int  # of its page in the book
     leaf: int
+    printed_number: str
     start: int
     end: int
     label: int
@@ -50,6 +51,7 @@ def quoted(mentions: Iterable[IndexedMention], access: Access) -> Iterator[Quote
             book=book_info(page.book),
             index=page.index,
             leaf=page.leaf,
+            printed_number=page.printed_number,
             start=start,
             end=end,
             label=mention.label_id,

@@ -14,7 +14,8 @@ ANSWER_KEYS = frozenset(
     {"made_by", "revision", "surplus", "batch", "suggestions_shown", "guidelines", "after_feedback", "ground_truth"}
     | {ATTRIBUTE_TYPES}
 )
-_PAGE_KEYS = {"collection", "book", "leaf", "page_index", "width", "height", "offset", PART_RANGES, CUT_FROM}
+_PAGE_KEYS = {"collection", "book", "leaf", "page_index", "printed_number", "width", "height", "offset"}
+_PAGE_KEYS |= {PART_RANGES, CUT_FROM}
 _DRAW_KEYS = {"strategy", "random_sample", "positive", "held_out", "split"}
 BOOKKEEPING = frozenset({"hipe_layers", "conll_2012_part"})  # kept by a format's reader for that format's writer
 

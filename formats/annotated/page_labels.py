@@ -25,7 +25,7 @@ _COLUMNS = {
 }
 # The rest of our own export describes the book and how the page was drawn, and is no part of an answer.
 _EXPORTED = {"page_name", "title", "creator", "year", "revision", "surplus", "batch", "guidelines"}
-_EXPORTED |= {"strategy", "fallback", "query", "model_version", "score", "probability"}
+_EXPORTED |= {"strategy", "fallback", "query", "model_version", "score", "probability", "printed_number"}
 _KNOWN = {*_COLUMNS, *_EXPORTED}
 _NUMBER_FORMATTING = re.compile(r"[.,]0{1,2}$|[., ](?=[0-9]{3}\b)")  # as spreadsheets write 12.00 and 1,300
 _FORMULA_GUARD = re.compile(r"^'(?=\s*[=+@-])")  # how our own CSV keeps text from being a formula

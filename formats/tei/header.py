@@ -21,7 +21,8 @@ _HYPHENATION = "A turned-over line is joined to the line that it ends, and a wor
 _SEGMENTATION = (
     "Each poem has a pb for every page that it stands on. The first opens the poem, even where the page began with "
     "something else, so that a poem can be taken out on its own. The others are where the page turns. The n of a pb "
-    "is the leaf's number in the scanner's files, and not the printed page number."
+    "of the type printed is the printed page number, and its subtype gives the leaf's number in the scanner's files. "
+    "Where no printed number is known, the type is leaf, and n is the leaf's number."
 )
 _REFERENCES = (
     "A poem's xml:id is made of its book's identifier, the leaf on which its verse begins, and the number of that "

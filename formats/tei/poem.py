@@ -71,7 +71,9 @@ def _fill_line(line: Element, text: str, start: int, pages: Sequence[PageStart])
 
 
 def _add_page_start(parent: Element, page: PageStart) -> Element:
-    return add(parent, "pb", n=page.leaf, facs=page.scan_url)
+    if page.printed_number:
+        return add(parent, "pb", n=page.printed_number, type="printed", subtype=f"leaf-{page.leaf}", facs=page.scan_url)
+    return add(parent, "pb", n=page.leaf, type="leaf", facs=page.scan_url)
 
 
 def _record(poem: EncodedPoem, declared_people: Container[str]) -> Element:
@@ -85,6 +87,7 @@ def _record(poem: EncodedPoem, declared_people: Container[str]) -> Element:
     last = poem.pages[-1].leaf
     leaves = f"leaf {first}" if first == last else f"leaves {first} to {last}"
     add(record, "biblScope", leaves, unit="leaf", **{"from": first, "to": last})
+    _add_printed_pages(record, poem.pages[0].printed_number, poem.pages[-1].printed_number)
     if poem.work is not None:
         add(record, "idno", str(poem.work), type="work")
     if poem.is_excerpt:
@@ -95,6 +98,12 @@ def _record(poem: EncodedPoem, declared_people: Container[str]) -> Element:
         add(responsibility, "resp", ACTIVITY_WORDS[activity], key=activity, when=contribution.day)
         add(responsibility, "name", contribution.person, ref=_pointers([contribution.person], declared_people))
     return record
+
+
+def _add_printed_pages(record: Element, first: str, last: str) -> None:
+    if first and last:
+        pages = first if first == last else f"{first} to {last}"
+        add(record, "biblScope", pages, unit="page", **{"from": first.replace(" ", ""), "to": last.replace(" ", "")})
 
 
 def _pointers(people: Iterable[str], declared_people: Container[str]) -> str:

@@ -38,6 +38,7 @@ class PageStart:
     offset: int  # in the poem's text
     leaf: int
     scan_url: str = ""
+    printed_number: str = ""
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,7 @@ const EvaluationScreen = onDemand(() =>
 );
 const NetworksScreen = onDemand(() => import("./evaluation/NetworksScreen").then((module) => module.NetworksScreen));
 const BookScreen = onDemand(() => import("./library/BookScreen").then((module) => module.BookScreen));
+const CitedScreen = onDemand(() => import("./library/CitedScreen").then((module) => module.CitedScreen));
 const CollectionScreen = onDemand(() => import("./library/CollectionScreen").then((module) => module.CollectionScreen));
 const CorrectionScreen = onDemand(() =>
   import("./correcting/CorrectionScreen").then((module) => module.CorrectionScreen),
@@ -64,6 +65,7 @@ const SCREENS: [RegExp, (id: number, rest: string, last: string) => VNode][] = [
     /^books\/(\d+)\/pages\/(\d+)\/correct$/,
     (id, index) => <CorrectionScreen key={id} book={id} index={Number(index)} />,
   ],
+  [/^cite\/(\d+)\/(.+)\/([^/]+)$/, (id, book, place) => <CitedScreen collection={id} book={book} place={place} />],
   [/^works\/(\d+)$/, (id) => <WorkScreen key={id} id={id} />],
   [/^evaluations$/, () => <EvaluationList />],
   [/^evaluations\/(\d+)$/, (id) => <EvaluationScreen key={id} id={id} />],

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from formats.printed_numbers import numbers_cell
 from formats.tables import csv_lines
 from formats.tei.markup import poem_id
 from poems.export.corpus import PoetryCorpus
@@ -34,6 +35,7 @@ CSV_COLUMNS = (
     "checked_on",
     "corrected_by",
     "tei_id",
+    "printed_numbers",
 )
 
 
@@ -76,11 +78,13 @@ def poem_row(corpus: PoetryCorpus, exported: ExportedPoem) -> dict[str, Any]:
         "checked_on": str(check.day) if check else None,
         "corrected_by": exported.corrected_by,
         "tei_id": poem_id(book.identifier, first.page.leaf, first.lines[0]),
+        "printed_numbers": [part.page.printed_number for part in exported.parts],
     }
 
 
 def cells(row: dict[str, Any], columns: Sequence[str]) -> list[Any]:
     flat = row | {"leaves": " ".join(map(str, row["leaves"])), "corrected_by": "; ".join(row["corrected_by"])}
+    flat["printed_numbers"] = numbers_cell(row["printed_numbers"])
     return [flat[column] for column in columns]
 
 
@@ -97,4 +101,5 @@ def _place(part: PoemPart) -> dict[str, Any]:
         "title_lines": part.title_lines,
         "title_boxes": title_boxes,
         "author_lines": part.author_lines,
+        "printed_number": page.printed_number,
     }

@@ -65,7 +65,12 @@ def _encoded(exported: ExportedPoem, site_url: str) -> EncodedPoem:
     poem = exported.poem
     offsets = _verse_offsets(exported)
     pages = [
-        PageStart(offsets[part.page_id, part.lines[0]], part.page.leaf, _scan_url(part.page, poem.book, site_url))
+        PageStart(
+            offsets[part.page_id, part.lines[0]],
+            part.page.leaf,
+            _scan_url(part.page, poem.book, site_url),
+            part.page.printed_number,
+        )
         for part in exported.parts
     ]
     return EncodedPoem(

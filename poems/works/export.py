@@ -7,10 +7,11 @@ from typing import Any, Protocol
 from django.db.models import QuerySet
 from more_itertools import chunked
 
+from formats.printed_numbers import numbers_cell
 from formats.tables import csv_lines
-from poems.models import Poem
+from poems.models import Poem, PoemPart
+from poems.poem_pages import PoemPages, pages_of_poems
 from poems.works.listing import WorkInPrint, ranked_works, works_in
-from poems.works.replies import leaves_of
 
 _WORKS_AT_ONCE = 500
 _CSV_COLUMNS = (
@@ -32,6 +33,7 @@ _CSV_COLUMNS = (
     "number",
     "leaves",
     "printed_in",
+    "printed_numbers",
 )
 
 
@@ -39,7 +41,7 @@ class WorkExport(Protocol):
     def __call__(self, printings: QuerySet[Poem], order: str = ...) -> Iterator[bytes]: ...
 
 
-def _printing(poem: Poem, leaves: list[int]) -> dict[str, Any]:
+def _printing(poem: Poem, pages: PoemPages) -> dict[str, Any]:
     return {
         "checked": bool(poem.checked_at),
         "excerpt": poem.excerpt,
@@ -48,11 +50,12 @@ def _printing(poem: Poem, leaves: list[int]) -> dict[str, Any]:
         "book_title": poem.book.title,
         "year": poem.book.year,
         "number": poem.number,
-        "leaves": leaves,
+        "leaves": pages.leaves,
+        "printed_numbers": pages.printed_numbers,
     }
 
 
-def _row(work: WorkInPrint, leaves: dict[int, list[int]]) -> dict[str, Any]:
+def _row(work: WorkInPrint, pages: dict[int, PoemPages]) -> dict[str, Any]:
     return {
         "work": work.id,
         "title": work.title,
@@ -63,8 +66,8 @@ def _row(work: WorkInPrint, leaves: dict[int, list[int]]) -> dict[str, Any]:
         "first_year": min(work.years, default=None),
         "last_year": max(work.years, default=None),
         "text": work.best.text,
-        **_printing(work.best, leaves[work.best.pk]),
-        "printings": [{"title": poem.title, **_printing(poem, leaves[poem.pk])} for poem in work.by_date],
+        **_printing(work.best, pages[work.best.pk]),
+        "printings": [{"title": poem.title, **_printing(poem, pages[poem.pk])} for poem in work.by_date],
     }
 
 
@@ -73,16 +76,17 @@ def _rows(printings: QuerySet[Poem], order: str) -> Iterator[dict[str, Any]]:
     # The filters may be slow, so they are run once and not for every few works.
     counted = set(printings.values_list("pk", flat=True))
     for some in chunked(ranked, _WORKS_AT_ONCE):
-        leaves = leaves_of(some)
+        pages = pages_of_poems(PoemPart.objects.filter(poem__work__in=some))
         for work in works_in(Poem.objects.all(), some):
             work.printings = [poem for poem in work.printings if poem.pk in counted]
             if work.printings:
-                yield _row(work, leaves)
+                yield _row(work, pages)
 
 
 def _cells(row: dict[str, Any]) -> list[Any]:
     books = dict.fromkeys((printing["collection"], printing["book"]) for printing in row["printings"])
     flat = row | {"leaves": " ".join(map(str, row["leaves"])), "printed_in": "; ".join(book for _, book in books)}
+    flat["printed_numbers"] = numbers_cell(row["printed_numbers"])
     return [flat[column] for column in _CSV_COLUMNS]
 
 

@@ -1,7 +1,5 @@
 """How works, their printings and people's decisions are shown."""
 
-from collections import defaultdict
-from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -11,6 +9,7 @@ from django.contrib.auth.models import User
 from corpus.replies import BookInfo, book_info
 from poems.access import visible_poems
 from poems.models import Poem, PoemPart
+from poems.poem_pages import PoemPages, pages_of_poems
 from poems.works.deciding import SeenDecision, may_correct, visible_decisions
 from poems.works.listing import WorkInPrint, ranked_works, works_in
 from poems.works.models import DecidedPrinting, DecisionKind, WorkDecision
@@ -42,6 +41,7 @@ class PrintingInfo:
     leaves: list[int]
     extent: Literal["whole", "excerpt", "run_together"]
     checked: bool
+    printed_numbers: list[str]  # one for each of its leaves; empty where none is known
 
 
 @dataclass
@@ -74,14 +74,6 @@ class WorkInfo:
     may_correct: bool
 
 
-def leaves_of(work_ids: Collection[int]) -> dict[int, list[int]]:
-    """The leaves of each printing of these works, by the poem's id."""
-    leaves = defaultdict(list)
-    for poem_id, leaf in PoemPart.objects.filter(poem__work__in=work_ids).values_list("poem", "page__leaf"):
-        leaves[poem_id].append(leaf)
-    return leaves
-
-
 def _first_line(poem: Poem) -> str:
     return poem.text.strip().partition("\n")[0]
 
@@ -101,7 +93,7 @@ def work_summary(work: WorkInPrint) -> WorkSummary:
 
 def work_info(work: WorkInPrint, viewer: User) -> WorkInfo:
     visible = visible_poems(viewer)
-    leaves = leaves_of([work.id])
+    pages = pages_of_poems(PoemPart.objects.filter(poem__work=work.id))
     clusters = {poem.reprint for poem in work.printings if poem.reprint}
     related = ranked_works(visible.filter(reprint__in=clusters).exclude(work=work.id))[:_RELATED_LISTED]
     decisions = visible_decisions(viewer, WorkDecision.objects.filter(printings__poem__work=work.id))
@@ -109,7 +101,7 @@ def work_info(work: WorkInPrint, viewer: User) -> WorkInfo:
         summary=work_summary(work),
         best=work.best.pk,
         text=work.best.text,
-        printings=[_printing_info(poem, leaves[poem.pk]) for poem in work.by_date],
+        printings=[_printing_info(poem, pages[poem.pk]) for poem in work.by_date],
         related=[work_summary(each) for each in works_in(visible, related)],
         decisions=[_decision_info(each) for each in decisions],
         may_correct=may_correct(viewer, work.printings),
@@ -122,7 +114,7 @@ def _extent(poem: Poem) -> Literal["whole", "excerpt", "run_together"]:
     return "excerpt" if poem.excerpt else "whole"
 
 
-def _printing_info(poem: Poem, leaves: list[int]) -> PrintingInfo:
+def _printing_info(poem: Poem, pages: PoemPages) -> PrintingInfo:
     return PrintingInfo(
         poem=poem.pk,
         book=book_info(poem.book),
@@ -131,7 +123,8 @@ def _printing_info(poem: Poem, leaves: list[int]) -> PrintingInfo:
         title=poem.title,
         first_line=_first_line(poem),
         lines=sum(1 for line in poem.text.split("\n") if line.strip()),
-        leaves=leaves,
+        leaves=pages.leaves,
+        printed_numbers=pages.printed_numbers,
         extent=_extent(poem),
         checked=bool(poem.checked_at),
     )

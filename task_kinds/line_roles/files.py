@@ -14,7 +14,7 @@ from annotations.core.snapshot import Snapshot
 from annotations.exports.tables import AnswerTable, Column, answer_columns
 from annotations.exports.zipping import zipped
 from annotations.models import Annotation, Draw, Status
-from annotations.releases.columns import gold_columns
+from annotations.releases.columns import NUMBER_COLUMNS, gold_columns
 from corpus.models import Page
 from formats.datasets import Columns, Row, write_table
 from formats.tables import csv_lines
@@ -25,7 +25,7 @@ from poetry_model.finder.roles import Role
 _ANSWERS_AT_ONCE = 200
 _LINE = {"line": int, "text": str, "role": str}
 _LINE_OF_BOOK = {"collection": str, "book": str, "leaf": int} | _LINE
-_ANNOTATORS_LINE = _LINE_OF_BOOK | {"annotator": str}
+_ANNOTATORS_LINE = _LINE_OF_BOOK | {"annotator": str} | NUMBER_COLUMNS
 _LINES: dict[str, object] = {"lines": [_LINE | {"start": int, "end": int}]}
 _CIRCUMSTANCES = answer_columns({"suggestions_shown": Column(bool, "suggestions_shown")})
 _TABLE = AnswerTable(_CIRCUMSTANCES | {"id": Column(int, "id"), "page": Column(int, "task__draw__page")})
@@ -76,11 +76,12 @@ def _settled_pages(snapshot: Snapshot) -> Iterator[Row]:
             "leaf": page.leaf,
             "split": splits.get(page.book.identifier),
             "lines": _lines(page.text, settled.roles),
+            "printed_number": page.printed_number,
         }
 
 
 def _settled_lines(snapshot: Snapshot) -> Iterator[bytes]:
-    return _csv(_line_by_line(_settled_pages(snapshot)), _LINE_OF_BOOK | {"split": str})
+    return _csv(_line_by_line(_settled_pages(snapshot)), _LINE_OF_BOOK | {"split": str} | NUMBER_COLUMNS)
 
 
 _FILES: dict[str, Export] = {
@@ -115,7 +116,8 @@ class RoleRelease(ReleaseFiles):
         return [GoldStatement(line["role"], line["start"], line["end"]) for line in gold_row["lines"]]
 
     def write_answers(self, snapshot: Snapshot, answers: QuerySet[Annotation], stem: Path) -> None:
-        write_table(_answer_rows(snapshot, answers), {**AnswerTable(_CIRCUMSTANCES).types, **_LINES}, stem)
+        circumstances = {name: column.type for name, column in _CIRCUMSTANCES.items()}
+        write_table(_answer_rows(snapshot, answers), {**circumstances, **_LINES, **NUMBER_COLUMNS}, stem)
         lines = _line_by_line(_answer_rows(snapshot, answers))
         write_table(lines, _ANNOTATORS_LINE, stem.with_name(f"{stem.name}-lines"))
 
@@ -124,5 +126,6 @@ class RoleRelease(ReleaseFiles):
     ) -> list[str]:
         for split in sorted((folder / "gold").glob("*.jsonl")):
             with split.open("rb") as pages:
-                write_table(_line_by_line(map(json.loads, pages)), _LINE_OF_BOOK, folder / "gold-lines" / split.stem)
+                lines = _line_by_line(map(json.loads, pages))
+                write_table(lines, _LINE_OF_BOOK | NUMBER_COLUMNS, folder / "gold-lines" / split.stem)
         return ["Agreement is counted in lines. Lines are numbered from 0, and an empty line has no row."]

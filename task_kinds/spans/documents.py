@@ -103,8 +103,9 @@ def _unanswered(page: Page, part: Part | None) -> Document:
     place = {"collection": page.book.collection.name, "book": page.book.identifier, "leaf": page.leaf}
     size = {"width": page.width, "height": page.height} if page.text_offset is None else {"offset": page.text_offset}
     version = {"text_version": page.text_version} if page.text_version else {}
+    number = {"printed_number": page.printed_number} if page.printed_number else {}
     name = page.name or f"{page.book.identifier}-{page.leaf}"
-    meta = place | size | version | part_metadata(part)
+    meta = place | size | version | part_metadata(part) | number
     return Document(page.text, name=name, status=UNLABELLED, tokens=page.own_tokens, meta=meta)
 
 

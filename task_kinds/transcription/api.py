@@ -41,6 +41,7 @@ class PendingPage:
     title: str
     index: int
     leaf: int
+    printed_number: str
     changes: list[LineChange]
     replaces_corrections_by: list[str]
 
@@ -60,6 +61,7 @@ def _pending_page(pending: PageChanges, corrected: dict[int, list[str]]) -> Pend
         title=str(page.book),
         index=page.index,
         leaf=page.leaf,
+        printed_number=page.printed_number,
         changes=pending.changes,
         replaces_corrections_by=sorted({name for each in pending.changes for name in corrected.get(each.line, [])}),
     )

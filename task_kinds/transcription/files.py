@@ -48,7 +48,8 @@ def _line_fields(page: Page, lines: list[str]) -> Row:
 def _page_row(page: Page, lines: list[str]) -> Row:
     book = page.book
     place = {"collection": book.collection.name, "book": book.identifier, "leaf": page.leaf, "page_index": page.index}
-    return {**place, "width": page.width, "height": page.height, **_line_fields(page, lines)}
+    number = {"printed_number": page.printed_number}
+    return {**place, "width": page.width, "height": page.height, **_line_fields(page, lines), **number}
 
 
 class _XmlFiles:

@@ -35,7 +35,7 @@ RULES = [
     (r"\w+ (accounts|jobs|uploads|sample)/.*|\w+ collections/ID/imports/|POST P/(imports|find-poems)/", SITE_ADMIN),
     (r"GET collections/ID/operations/|POST pages/ID/.*|GET pages/ID/(doubtful-words|versions)/", READERS),
     (r"\w+ books/ID/(mending|next-doubtful-page)/", READERS),
-    (r"GET books/ID/page-numbers/", MEMBERS),
+    (r"GET (books/ID/page-numbers|collections/ID/cited)/", MEMBERS),
     (r"POST books/ID/page-numbers/", READERS),
     (r"\w+ (previews/ID/|collections/ID/operations/.*)", SITE_ADMIN),
     (r"GET (collections/ID/books/|books/ID/(pages/(ID/)?)?|pages/ID/.*)", MEMBERS),

@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import type { Candidate, Page, Project } from "../api/types";
 import { candidateName, titleOf } from "../format";
 import { kindOf } from "../kinds/registry";
+import { placeOf } from "../pages/places";
 import { Thumbnail } from "../ui/Thumbnail";
 import { caseAddress, type CaseFilter } from "./caseFilters";
 
@@ -29,7 +30,7 @@ export function CaseLink(props: {
         <span class="stack">
           {props.of?.candidate && <span dir="auto">{candidateName(props.of.candidate)}</span>}
           <span>
-            <cite dir="auto">{titleOf(page.book)}</cite>, leaf&nbsp;{page.leaf}
+            <cite dir="auto">{titleOf(page.book)}</cite>, {placeOf(page)}
           </span>
           {props.children}
         </span>

@@ -330,6 +330,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/collections/{collection_id}/cited/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Find the page or poem that a lasting address names. */
+        get: operations["get_cited"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/collections/{collection_id}/export/{name}": {
         parameters: {
             query?: never;
@@ -4068,6 +4085,11 @@ export interface components {
             rule: number | null;
             cause: string;
         };
+        Cited: {
+            book: number;
+            index: number;
+            poem: number | null;
+        };
         CitedRequest: {
             /** @description The dispute's place in the case's list, from 0. Null cites the rule for the whole page. */
             dispute?: number | null;
@@ -4900,6 +4922,7 @@ export interface components {
         LikeMention: {
             task: number;
             leaf: number;
+            printed_number: string;
             start: number;
             end: number;
             text_version: number;
@@ -5108,6 +5131,7 @@ export interface components {
             book: components["schemas"]["BookInfo"];
             index: number;
             leaf: number;
+            printed_number: string;
             start: number;
             end: number;
             text: components["schemas"]["Excerpt"];
@@ -5906,6 +5930,7 @@ export interface components {
             change: string;
             lost: string[];
             gained: string[];
+            printed_number: string;
         };
         PageInfo: {
             id: number;
@@ -5957,6 +5982,7 @@ export interface components {
             image: string;
             /** Format: double */
             ocr_quality: number | null;
+            printed_number: string;
         };
         PageToChangeRequest: {
             /** Format: int64 */
@@ -6250,6 +6276,7 @@ export interface components {
             title: string;
             index: number;
             leaf: number;
+            printed_number: string;
             changes: components["schemas"]["LineChange"][];
             replaces_corrections_by: string[];
         };
@@ -6291,6 +6318,7 @@ export interface components {
             start: number;
             text: string;
             leaf: number;
+            printed_number: string;
             image: string;
             width: number;
             height: number;
@@ -6412,6 +6440,7 @@ export interface components {
             poems_in_book: number;
             first_line: number;
             corrections: components["schemas"]["Credit"][];
+            address: string;
         };
         PoemPage: {
             page: components["schemas"]["PageInfo"];
@@ -6442,6 +6471,7 @@ export interface components {
             changed_since_check: boolean;
             /** Format: double */
             ocr_quality: number | null;
+            printed_numbers: string[];
         };
         Poems: {
             total: number;
@@ -6524,6 +6554,7 @@ export interface components {
              */
             extent: "whole" | "excerpt" | "run_together";
             checked: boolean;
+            printed_numbers: string[];
         };
         Progress: {
             pages: number;
@@ -6605,6 +6636,7 @@ export interface components {
             book: components["schemas"]["BookInfo"];
             index: number;
             leaf: number;
+            printed_number: string;
             start: number;
             end: number;
             label: number;
@@ -7244,6 +7276,7 @@ export interface components {
             index: number;
             leaf: number;
             image: string;
+            printed_number: string;
         };
         Tie: {
             source: number;
@@ -7985,6 +8018,32 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["BookList"];
+                };
+            };
+        };
+    };
+    get_cited: {
+        parameters: {
+            query: {
+                /** @description Its identifier. */
+                book: string;
+                /** @description The last part of a lasting address, such as 57 or 57.4-58.12. */
+                place: string;
+            };
+            header?: never;
+            path: {
+                collection_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Cited"];
                 };
             };
         };

@@ -6,6 +6,7 @@ import { apiQuery } from "../api/queries";
 import { ONLY_WHEN_ASKED, refresh } from "../api/queryClient";
 import type { Book, Schemas } from "../api/types";
 import { count, plural } from "../format";
+import { headingOf } from "../pages/places";
 import { siteUrl } from "../paths";
 import { Dialog } from "../ui/Dialog";
 import { ActionButton, Choice, Field, Form } from "../ui/forms";
@@ -27,7 +28,7 @@ function PlaceRow(props: { place: Place; mending: Mending; chosen: boolean; onTo
     <li>
       <Choice checked={chosen} onChange={props.onToggle}>
         <small class="below">
-          Leaf {place.leaf}, line {place.line + 1}
+          {headingOf(place)}, line {place.line + 1}
         </small>
         <ScanLine picture={place} box={place.box} />
         <span class="difference" dir="auto">

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { plural } from "../format";
+import { placeOf } from "../pages/places";
 import { type Correction, type PageLines, useCorrections } from "./corrections";
 import { Difference } from "./Difference";
 import { correctPath } from "./paths";
@@ -16,7 +17,7 @@ export function SaveState({ page }: { page: number }): VNode {
   } else if (waiting) {
     state = (
       <a href={correctPath(waiting.page.book, waiting.page.index, waiting.line)}>
-        Not saved: leaf {waiting.page.leaf}, line {waiting.line + 1}
+        Not saved: {placeOf(waiting.page)}, line {waiting.line + 1}
       </a>
     );
   } else if (all.length) {

@@ -19,7 +19,7 @@ export const linesQuery = (page_id: number) => apiQuery(LINES, { params: { path:
 
 /** Stored copies fix the names of its fields. */
 export interface Correction {
-  page: { id: number; book: number; index: number; leaf: number };
+  page: { id: number; book: number; index: number; leaf: number; printed_number: string };
   line: number;
   baseVersion: number;
   text: string;
@@ -52,7 +52,13 @@ export class Corrections {
   type(page: Page, saved: PageLines, line: number, text: string): void {
     const earlier = this.of(page.id, line);
     this.put({
-      page: { id: page.id, book: page.book.id, index: page.index, leaf: page.leaf },
+      page: {
+        id: page.id,
+        book: page.book.id,
+        index: page.index,
+        leaf: page.leaf,
+        printed_number: page.printed_number,
+      },
       line,
       baseVersion: earlier?.baseVersion ?? saved.text_version,
       text,

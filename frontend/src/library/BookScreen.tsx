@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/preact-query";
 import type { VNode } from "preact";
 import { useLocation } from "preact-iso";
+import { useState } from "preact/hooks";
 import { useSignedIn } from "../account/session";
 import { api, call } from "../api/client";
 import { ApiError } from "../api/errors";
@@ -8,6 +9,7 @@ import { apiQuery } from "../api/queries";
 import type { Book } from "../api/types";
 import { bylineOf, count, languageOf, percent, plural, titleOf } from "../format";
 import { Credit } from "../pages/Credit";
+import { placeOf } from "../pages/places";
 import { siteUrl } from "../paths";
 import { editorAddress } from "../poems/editor/address";
 import { POOR_OCR } from "../poems/marks";
@@ -19,6 +21,7 @@ import { Shell } from "../ui/Shell";
 import { Loaded } from "../ui/states";
 import { Switch } from "../ui/Switch";
 import { Thumbnail } from "../ui/Thumbnail";
+import { PageNumbersDialog } from "./PageNumbers";
 
 function Pages({ book }: { book: Book }): VNode {
   const { query, route } = useLocation();
@@ -46,12 +49,12 @@ function Pages({ book }: { book: Book }): VNode {
               />
             )}
             <ul class="grid pages">
-              {pages.slice(offset, offset + PER_SCREEN).map(({ index, leaf, image, ocr_quality }) => (
+              {pages.slice(offset, offset + PER_SCREEN).map(({ index, leaf, printed_number, image, ocr_quality }) => (
                 <li key={index}>
                   <a href={siteUrl(`books/${book.id}/pages/${index}`)}>
                     <Thumbnail image={image} />
                     <small>
-                      leaf {leaf}
+                      {placeOf({ leaf, printed_number })}
                       {ocr_quality !== null && ` · OCR ${percent(ocr_quality)}`}
                     </small>
                   </a>
@@ -83,6 +86,7 @@ function PoemsLink({ book }: { book: Book }): VNode | null {
 export function BookScreen({ id }: { id: number }): VNode {
   const { user } = useSignedIn();
   const { route } = useLocation();
+  const [numbering, setNumbering] = useState(false);
   const params = { path: { book_id: id } };
   const found = useQuery(apiQuery("/api/books/{book_id}/", { params }));
   async function remove(book: Book): Promise<void> {
@@ -119,9 +123,11 @@ export function BookScreen({ id }: { id: number }): VNode {
                 <Credit book={book} />
               </div>
               <PoemsLink book={book} />
+              <button onClick={() => setNumbering(true)}>Page numbers</button>
               {user.site_admin && <ActionButton onClick={() => remove(book)}>Delete</ActionButton>}
             </header>
             <Pages book={book} />
+            {numbering && <PageNumbersDialog book={book} onClose={() => setNumbering(false)} />}
           </>
         )}
       </Loaded>

@@ -8,6 +8,7 @@ import { linesQuery } from "../correcting/corrections";
 import { correctPath } from "../correcting/paths";
 import { titleOf } from "../format";
 import { PageFooter } from "../pages/Credit";
+import { pageCitation, useCitation } from "../pages/citation";
 import { PageCaption, PageViewer, useView } from "../pages/PageViewer";
 import { siteUrl } from "../paths";
 import { editorAddress } from "../poems/editor/address";
@@ -18,6 +19,7 @@ import { KeyHelp, ShortcutButton, useShortcuts } from "../ui/keys";
 import { PER_SCREEN } from "../ui/Pager";
 import { useTitle } from "../ui/Shell";
 import { Loading, QueryProblem } from "../ui/states";
+import { PageNumbersDialog } from "./PageNumbers";
 
 /** Shows one page of a book, for reading only. */
 export function PageReader({ book, index }: { book: number; index: number }): VNode {
@@ -48,8 +50,13 @@ export function PageReader({ book, index }: { book: number; index: number }): VN
     does: "Correct the poems",
     run: () => route(editorAddress(book, index)),
   };
+  const [numbering, setNumbering] = useState(false);
+  const showNumbers = { key: "n", does: "Page numbers", run: () => setNumbering(true) };
+  const [cite, citing] = useCitation(page?.index === index ? pageCitation(page) : undefined);
   const shortcuts = [
     ...Object.values(view.keys),
+    cite,
+    showNumbers,
     ...(correct ? [correct] : []),
     ...(correctPoems ? [correctPoems] : []),
     showHelp,
@@ -67,6 +74,8 @@ export function PageReader({ book, index }: { book: number; index: number }): VN
         <OcrTag quality={page && qualities?.[page.index]?.ocr_quality} />
         <ShortcutButton of={view.keys.zoom} pressed={view.zoomed} />
         <ShortcutButton of={view.keys.text} pressed={view.reading} />
+        <ShortcutButton of={cite} />
+        <ShortcutButton of={showNumbers} />
         {correct && <ShortcutButton of={correct} />}
         {correctPoems && <ShortcutButton of={correctPoems} />}
         <ShortcutButton of={showHelp} />
@@ -81,6 +90,8 @@ export function PageReader({ book, index }: { book: number; index: number }): VN
         )}
       </main>
       <PageFooter page={page} />
+      {citing}
+      {numbering && page && <PageNumbersDialog book={page.book} page={page} onClose={() => setNumbering(false)} />}
       {help && <KeyHelp shortcuts={shortcuts} onClose={() => setHelp(false)} />}
     </div>
   );

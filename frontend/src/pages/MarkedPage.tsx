@@ -4,6 +4,7 @@ import type { Page } from "../api/types";
 import { siteUrl } from "../paths";
 import { Loading } from "../ui/states";
 import { Credit } from "./Credit";
+import { headingOf } from "./places";
 
 const MARGIN = 0.12; // of a line's height, round its box
 
@@ -56,7 +57,7 @@ export function MarkedPage({ page, marks, showing, around = 0.1, about, href }: 
       >
         <img
           src={failed ? `${page.image}&drawn=true` : page.image}
-          alt={`Leaf ${page.leaf}, with ${about} marked`}
+          alt={`${headingOf(page)}, with ${about} marked`}
           style={placed}
           loading="lazy"
           onLoad={() => setLoaded(true)}
@@ -75,7 +76,7 @@ export function MarkedPage({ page, marks, showing, around = 0.1, about, href }: 
       </a>
       <figcaption>
         <small>
-          Leaf {page.leaf}
+          {headingOf(page)}
           {!page.has_scan && " · no scan, so it is drawn from the text"}
           {page.has_scan && failed && " · the scan did not load, so it is drawn from the text"}
         </small>

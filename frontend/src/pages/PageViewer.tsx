@@ -5,6 +5,7 @@ import { bylineOf, titleOf } from "../format";
 import type { Shortcut } from "../ui/keys";
 import { Loading } from "../ui/states";
 import { useWindowEvent } from "../ui/windowEvents";
+import { headingOf, NUMBER_SOURCES, placeOf } from "./places";
 import { Zoom } from "./Zoom";
 
 export interface View {
@@ -38,7 +39,9 @@ export function PageCaption({ page }: { page: Page }): VNode {
     <span class="caption">
       <cite dir="auto">{titleOf(page.book)}</cite>
       <span class="muted byline">{bylineOf(page.book)}</span>
-      <span class="muted">leaf {page.leaf}</span>
+      <span class="muted" title={NUMBER_SOURCES[page.number_source]}>
+        {placeOf(page)}
+      </span>
     </span>
   );
 }
@@ -78,7 +81,7 @@ function Picture({ page, view, onShown }: PageViewerProps): VNode {
           ref={picture}
           class="scan"
           src={source}
-          alt={`Leaf ${page.leaf} of ${titleOf(page.book)}`}
+          alt={`${headingOf(page)} of ${titleOf(page.book)}`}
           decoding="sync"
           onLoad={() => setLoaded(true)}
           onError={() => setFailures(failures + 1)}

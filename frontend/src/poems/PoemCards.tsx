@@ -1,13 +1,11 @@
 import type { VNode } from "preact";
 import type { PoemSummary } from "../api/types";
 import { plural, titleOf } from "../format";
+import { pagesOf } from "../pages/places";
 import { siteUrl } from "../paths";
 import { Author, CheckTag, OcrTag } from "./marks";
 
 export const poemAddress = (book: number, number: number): string => siteUrl(`books/${book}/poems/${number}`);
-
-export const leavesOf = ({ leaves }: { leaves: number[] }): string =>
-  leaves.length > 1 ? `leaves ${leaves[0]}–${leaves.at(-1)}` : `leaf ${leaves[0]}`;
 
 export function PoemCards({ poems, search }: { poems: PoemSummary[]; search?: (place: number) => string }): VNode {
   return (
@@ -24,7 +22,7 @@ export function PoemCards({ poems, search }: { poems: PoemSummary[]; search?: (p
             <footer>
               <Author of={poem} />
               <cite dir="auto">{titleOf(poem.book)}</cite>
-              <small>{[poem.book.year, leavesOf(poem), plural(poem.lines, "line")].filter(Boolean).join(" · ")}</small>
+              <small>{[poem.book.year, pagesOf(poem), plural(poem.lines, "line")].filter(Boolean).join(" · ")}</small>
               <div class="row tags">
                 <CheckTag of={poem} />
                 <OcrTag quality={poem.ocr_quality} />

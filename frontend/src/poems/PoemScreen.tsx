@@ -7,7 +7,9 @@ import { apiQuery } from "../api/queries";
 import type { Poem } from "../api/types";
 import { correctPath } from "../correcting/paths";
 import { count, plural, titleOf, when } from "../format";
+import { poemCitation, useCitation } from "../pages/citation";
 import { MarkedPage } from "../pages/MarkedPage";
+import { pagesOf } from "../pages/places";
 import { siteUrl } from "../paths";
 import { KeyHelp, ShortcutButton, useShortcuts } from "../ui/keys";
 import { Shell } from "../ui/Shell";
@@ -16,7 +18,6 @@ import { OtherPrintings, workOfPoem } from "../works/OtherPrintings";
 import { editorAddress } from "./editor/address";
 import { Author, CheckTag, OcrTag } from "./marks";
 import { neighbourOf } from "./neighbours";
-import { leavesOf } from "./PoemCards";
 import { Verse } from "./Verse";
 
 const CORRECTED = { lines: "Lines corrected", title: "Title set", author: "Author set" };
@@ -34,7 +35,9 @@ function PoemView({ poem }: { poem: Poem }): VNode {
   }
   const [wholePages, setWholePages] = useState(false);
   const firstPage = poem.pages[0]!.page.index;
+  const [cite, citing] = useCitation(poemCitation(poem));
   const keys = [
+    cite,
     { key: "p", does: "Correct the poem", run: () => route(editorAddress(book.id, firstPage, poem.first_line)) },
     { key: "e", does: "Correct the text", run: () => route(correctPath(book.id, firstPage, poem.first_line)) },
     { key: "o", does: "Its work", run: () => route(workOfPoem(poem.summary.work, poem.id)) },
@@ -46,7 +49,7 @@ function PoemView({ poem }: { poem: Poem }): VNode {
   const details = [
     book.creator,
     book.title.includes(String(book.year)) ? "" : book.year,
-    leavesOf(poem.summary),
+    pagesOf(poem.summary),
     `poem ${count(number)} of ${count(poem.poems_in_book)}`,
   ];
   return (
@@ -107,6 +110,7 @@ function PoemView({ poem }: { poem: Poem }): VNode {
           <OtherPrintings work={poem.summary.work} poem={poem.id} />
         </div>
       </div>
+      {citing}
       {help && <KeyHelp shortcuts={keys} hint="Click a page to see it at full size." onClose={() => setHelp(false)} />}
     </>
   );

@@ -5,6 +5,7 @@ import { apiQuery } from "../api/queries";
 import { ONLY_WHEN_ASKED } from "../api/queryClient";
 import type { Comparison, Release } from "../api/types";
 import { capital, count } from "../format";
+import { placeOf } from "../pages/places";
 import { Figure } from "../ui/Figure";
 import { Loaded } from "../ui/states";
 import { Table } from "../ui/Table";
@@ -35,7 +36,7 @@ function Differences({ of }: { of: Comparison }): VNode {
             <Table
               rows={of.pages}
               columns={[
-                { heading: "Page", cell: ({ book, leaf }) => `${book}, leaf ${leaf}` },
+                { heading: "Page", cell: (page) => `${page.book}, ${placeOf(page)}` },
                 { heading: "Change", cell: ({ change }) => <span class="tag">{change}</span>, words: true },
                 { heading: "Lost", cell: ({ lost }) => <bdi>{lost.join(", ")}</bdi>, words: true },
                 { heading: "Gained", cell: ({ gained }) => <bdi>{gained.join(", ")}</bdi>, words: true },

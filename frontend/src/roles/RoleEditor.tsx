@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Page } from "../api/types";
 import { titleOf } from "../format";
+import { headingOf } from "../pages/places";
 import { Key } from "../ui/keys";
 import { useWindowEvent } from "../ui/windowEvents";
 import type { Line } from "./lines";
@@ -70,7 +71,7 @@ function Scan(props: Props): VNode {
   return (
     <div class="span-scan role-scan" data-zoomed={zoomed}>
       <div class="leaf" style={{ "--shape": `${page.width} / ${page.height}` }}>
-        <img src={picture} alt={`Leaf ${page.leaf} of ${titleOf(page.book)}`} onError={() => setFailed(true)} />
+        <img src={picture} alt={`${headingOf(page)} of ${titleOf(page.book)}`} onError={() => setFailed(true)} />
         <svg
           viewBox={`0 0 ${page.width} ${page.height}`}
           aria-hidden="true"

@@ -3,6 +3,7 @@ import type { Hit } from "../api/types";
 import { correctPath } from "../correcting/paths";
 import { bylineOf, plural, titleOf } from "../format";
 import { MarkedPage } from "../pages/MarkedPage";
+import { headingOf } from "../pages/places";
 import { siteUrl } from "../paths";
 import { poemAddress } from "../poems/PoemCards";
 import type { UrlParams } from "../ui/urlParams";
@@ -19,7 +20,7 @@ export function HitCard({ hit, place, urlParams }: Props): VNode {
   const href = hit.poem
     ? `${poemAddress(page.book.id, hit.poem)}?${new URLSearchParams({ ...urlParams, searched: "1", at: String(place) })}`
     : siteUrl(`books/${page.book.id}/pages/${page.index}?${new URLSearchParams({ q: urlParams.q ?? "" })}`);
-  const fallbackTitle = hit.poem ? "Untitled" : `Leaf ${page.leaf}`;
+  const fallbackTitle = hit.poem ? "Untitled" : headingOf(page);
   const similar = Object.entries({ ...urlParams, like: String(hit.id) }).filter(
     ([name]) => !["q", "from"].includes(name),
   );

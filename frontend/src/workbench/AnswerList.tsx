@@ -6,6 +6,7 @@ import { ONLY_WHEN_ASKED } from "../api/queryClient";
 import type { AnsweredTask, Project } from "../api/types";
 import { candidateName, titleOf, when } from "../format";
 import { kindOf, summaryOf } from "../kinds/registry";
+import { placeOf } from "../pages/places";
 import { HiddenAnswers } from "../ui/HiddenAnswers";
 import { Empty, Loaded } from "../ui/states";
 import { Thumbnail } from "../ui/Thumbnail";
@@ -43,7 +44,7 @@ function Answer({ task, project, mine }: { task: AnsweredTask } & Omit<Props, "o
         <b>{summaryOf(answer, project)}</b>
         {task.candidate && <span dir="auto">{candidateName(task.candidate)}</span>}
         <span>
-          <cite dir="auto">{titleOf(task.page.book)}</cite>, leaf {task.page.leaf}
+          <cite dir="auto">{titleOf(task.page.book)}</cite>, {placeOf(task.page)}
         </span>
         {answer.spans.length > 0 && <small dir="auto">{excerpt(answer.spans, task.page.text, project.labels)}</small>}
         {answer.comment && <q dir="auto">{answer.comment}</q>}

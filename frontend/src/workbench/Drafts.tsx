@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Task } from "../api/types";
 import { candidateName, plural, titleOf } from "../format";
+import { placeOf } from "../pages/places";
 import { Thumbnail } from "../ui/Thumbnail";
 import { isAnswered, revisionOf } from "./answers";
 import { type Draft, draftIn, hasDraft, savedIn } from "./draft";
@@ -66,7 +67,7 @@ export function DraftList({ drafts, onOpen }: { drafts: Task[]; onOpen: (task: T
                 <b>Draft{spans.length > 0 && `, with ${plural(spans.length, "span")}`}</b>
                 {task.candidate && <span dir="auto">{candidateName(task.candidate)}</span>}
                 <span>
-                  <cite dir="auto">{titleOf(task.page.book)}</cite>, leaf {task.page.leaf}
+                  <cite dir="auto">{titleOf(task.page.book)}</cite>, {placeOf(task.page)}
                 </span>
                 {comment && <q dir="auto">{comment}</q>}
                 <small>{isAnswered(task.latest) ? "Changes to your saved answer" : "Not answered yet"}</small>

@@ -3,6 +3,7 @@ import { v4 as uuid } from "uuid";
 import { ApiError, messageOf } from "../api/errors";
 import type { Annotation, NewAnswer, NextTasks, Task } from "../api/types";
 import { titleOf } from "../format";
+import { placeOf } from "../pages/places";
 import { contentOf, type GivenAnswer, hasChoice, isAnswered, revisionOf } from "./answers";
 import { changeBetween, type Draft, draftIn, hasDraft } from "./draft";
 import { EarlierDrafts } from "./earlierDrafts";
@@ -22,7 +23,7 @@ interface Step {
 }
 
 function about({ page }: Task, summary: string): Entry["about"] {
-  return { page: `${titleOf(page.book)}, leaf ${page.leaf}`, image: page.image, verdict: summary };
+  return { page: `${titleOf(page.book)}, ${placeOf(page)}`, image: page.image, verdict: summary };
 }
 
 const isNotFound = (error: unknown): boolean => error instanceof ApiError && error.status === 404;

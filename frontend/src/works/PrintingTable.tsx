@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { count, titleOf } from "../format";
-import { leavesOf, poemAddress } from "../poems/PoemCards";
+import { pagesOf } from "../pages/places";
+import { poemAddress } from "../poems/PoemCards";
 import { ExtentTag, nameOf, type Printing, printingName } from "./describing";
 
 export type Side = "left" | "right";
@@ -41,7 +42,7 @@ export function PrintingTable({ printings, shown, onShow }: Props): VNode {
               <span class="work-line">
                 <cite dir="auto">{titleOf(printing.book)}</cite>
                 <small>
-                  {[severalCollections && printing.collection_name, leavesOf(printing)].filter(Boolean).join(" · ")}
+                  {[severalCollections && printing.collection_name, pagesOf(printing)].filter(Boolean).join(" · ")}
                 </small>
               </span>
             </th>

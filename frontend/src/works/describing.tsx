@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import type { Schemas } from "../api/types";
 import { count, plural, titleOf } from "../format";
+import { pagesOf } from "../pages/places";
 import { siteUrl } from "../paths";
-import { leavesOf } from "../poems/PoemCards";
 
 export type Work = Schemas["WorkInfo"];
 export type WorkSummary = Schemas["WorkSummary"];
@@ -26,7 +26,7 @@ export function booksOf({ books, whole_books }: WorkSummary): string {
 
 /** Enough to tell a printing from the others of its work. */
 export function printingName(printing: Printing): string {
-  return [printing.book.year, titleOf(printing.book), leavesOf(printing)].filter(Boolean).join(" · ");
+  return [printing.book.year, titleOf(printing.book), pagesOf(printing)].filter(Boolean).join(" · ");
 }
 
 export function ExtentTag({ of: { extent } }: { of: Printing }): VNode {

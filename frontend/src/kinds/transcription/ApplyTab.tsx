@@ -7,6 +7,7 @@ import { ONLY_WHEN_ASKED } from "../../api/queryClient";
 import type { Schemas } from "../../api/types";
 import { Difference } from "../../correcting/Difference";
 import { count, plural } from "../../format";
+import { placeOf } from "../../pages/places";
 import { siteUrl } from "../../paths";
 import type { TabProps } from "../../project/tabs";
 import { ActionButton, Choice } from "../../ui/forms";
@@ -22,7 +23,7 @@ function PendingPage({ page, chosen, onToggle }: { page: Pending; chosen: boolea
     <li>
       <Choice checked={chosen} onChange={onToggle}>
         <cite dir="auto">{page.title}</cite>,{" "}
-        <a href={siteUrl(`books/${page.book}/pages/${page.index}`)}>leaf {page.leaf}</a>{" "}
+        <a href={siteUrl(`books/${page.book}/pages/${page.index}`)}>{placeOf(page)}</a>{" "}
         {correctors && <span class="tag queued">replaces a correction by {correctors}</span>}
       </Choice>
       {page.changes.map(({ line, before, after }) => (

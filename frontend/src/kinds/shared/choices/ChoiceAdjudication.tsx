@@ -3,6 +3,7 @@ import { type AnswerRow, answerRowsOf } from "../../../adjudication/answerRows";
 import { CaseFrame } from "../../../adjudication/CaseFrame";
 import { type AdjudicationProps, useAdjudication } from "../../../adjudication/useAdjudication";
 import { useView } from "../../../pages/PageViewer";
+import { placeOf } from "../../../pages/places";
 import { Key, useShortcuts } from "../../../ui/keys";
 import { type AnswerContent, contentOf, hasChoice, sameChoice } from "../../../workbench/answers";
 import { useNeighbours } from "../../../workbench/neighbours";
@@ -74,7 +75,7 @@ export function ChoiceAdjudication({ options, ...props }: AdjudicationProps & { 
       <options.Viewer candidate={caseInfo.candidate} page={page} view={view}>
         {neighbours.page && (
           <p class="notice aside" role="status">
-            Only looking at leaf {neighbours.page.leaf}. Esc goes back.
+            Only looking at {placeOf(neighbours.page)}. Esc goes back.
           </p>
         )}
       </options.Viewer>

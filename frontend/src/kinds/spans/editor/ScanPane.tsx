@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Label, Page } from "../../../api/types";
 import { titleOf } from "../../../format";
+import { headingOf } from "../../../pages/places";
 import { useWindowEvent } from "../../../ui/windowEvents";
 import { ScanDimming } from "./Dimming";
 import type { Highlights } from "./details/relations";
@@ -75,7 +76,7 @@ export function ScanPane({ page, editor, labels, highlights, linked, zoomed, poi
   return (
     <div class="span-scan" data-zoomed={zoomed}>
       <div class="leaf" style={{ "--shape": `${page.width} / ${page.height}` }}>
-        <img src={picture} alt={`Leaf ${page.leaf} of ${titleOf(page.book)}`} onError={() => setFailed(true)} />
+        <img src={picture} alt={`${headingOf(page)} of ${titleOf(page.book)}`} onError={() => setFailed(true)} />
         {linked && (
           <svg
             ref={overlay}

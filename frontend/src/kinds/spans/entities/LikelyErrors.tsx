@@ -8,6 +8,7 @@ import { apiQuery } from "../../../api/queries";
 import { ONLY_WHEN_ASKED, refresh } from "../../../api/queryClient";
 import type { LikelySpanError, Project } from "../../../api/types";
 import { titleOf } from "../../../format";
+import { placeOf } from "../../../pages/places";
 import { ActionButton } from "../../../ui/forms";
 import { HiddenAnswers } from "../../../ui/HiddenAnswers";
 import { isUnderWay } from "../../../ui/JobLine";
@@ -67,7 +68,7 @@ export function LikelyErrorList({ project }: { project: Project }): VNode {
                       <Quoted text={(error.given ?? error.proposed)!.text} />
                       <small>
                         {describeLikelyError(error, project.labels)} <cite dir="auto">{titleOf(error.page.book)}</cite>,
-                        leaf&nbsp;{error.page.leaf}
+                        {placeOf(error.page)}
                       </small>
                     </span>
                   </a>

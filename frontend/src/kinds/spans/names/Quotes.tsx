@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { apiQuery } from "../../../api/queries";
 import { plural, titleOf } from "../../../format";
+import { placeOf } from "../../../pages/places";
 import { siteUrl } from "../../../paths";
 import { Pager, PER_SCREEN } from "../../../ui/Pager";
 import { Quoted } from "../../../ui/Quoted";
@@ -45,7 +46,7 @@ export function Quotes({ scope, id, narrowing, onWiden }: Props): VNode {
             </p>
           )}
           <ul class="entries">
-            {mentions.map(({ book, index, leaf, start, end, label, text, source, poem, poet }) => (
+            {mentions.map(({ book, index, leaf, printed_number, start, end, label, text, source, poem, poet }) => (
               <li key={[book.id, index, start, end, label].join()}>
                 <a
                   class="entry"
@@ -56,7 +57,8 @@ export function Quotes({ scope, id, narrowing, onWiden }: Props): VNode {
                     <small>
                       {poem && <span dir="auto">{`“${poem}”${poet && ` by ${poet}`}, in `}</span>}
                       <cite dir="auto">{titleOf(book)}</cite>
-                      {book.year !== null && ` (${book.year})`}, leaf&nbsp;{leaf} <span class="tag">{source}</span>
+                      {book.year !== null && ` (${book.year})`}, {placeOf({ leaf, printed_number })}{" "}
+                      <span class="tag">{source}</span>
                     </small>
                   </span>
                 </a>

@@ -5,6 +5,7 @@ import { api, call } from "../../../../api/client";
 import { problemOf } from "../../../../api/errors";
 import type { Excerpt, Schemas } from "../../../../api/types";
 import { count, plural } from "../../../../format";
+import { placeOf } from "../../../../pages/places";
 import { Dialog } from "../../../../ui/Dialog";
 import { Choice, Form } from "../../../../ui/forms";
 import { Quoted } from "../../../../ui/Quoted";
@@ -52,7 +53,7 @@ function mentionsOnPage(editor: SpanEditor, mark: Mark): OnPage[] {
 }
 
 function mentionElsewhere(found: Schemas["LikeMention"]): Elsewhere {
-  const remark = `leaf ${found.leaf}${found.in_draft ? ", a draft" : ""}`;
+  const remark = `${placeOf(found)}${found.in_draft ? ", a draft" : ""}`;
   const { task, start, end, text, link } = found;
   return { key: `${task}/${start}/${end}`, text, link, remark, title: titleAtEnd(text.before), found };
 }
