@@ -23,6 +23,7 @@ _FEWEST_SIGHTINGS = 3
 _COST_OF_PLATES = 1.2  # these are in sightings: how many a change of run must win
 _COST_OF_RESTART = 2.4
 _MOST_PLATES = 8
+_LONG_RUN = 30
 _LEAST_AGREEMENT = 0.9
 
 _SCANNERS_MARK = re.compile(
@@ -64,11 +65,15 @@ def infer_numbers(pages: Iterable[PageLines]) -> list[str]:
     """The printed number of each page, or "" where it cannot be told."""
     sightings = []
     has_text = []
+    is_plain_text = False
     for place, page in enumerate(pages):
         sightings.append(_sightings(page, place))
+        is_plain_text |= page.is_plain_text
         has_text.append(len(_WORD.findall(" ".join(page.texts[:60]))) >= _TEXT_PAGE_WORDS)
     runs = _trusted_runs(_best_chain(sightings))
     numbers = [""] * len(has_text)
+    if is_plain_text and not _keeps_printed_pages(runs, sum(has_text)):
+        return numbers
     last = None
     for run in runs:
         for place in range(run[0].place, run[-1].place + 1):
@@ -170,6 +175,12 @@ def _trusted_runs(chain: list[_Sighting]) -> list[list[_Sighting]]:
     # Poems and stanzas have Roman numerals in capitals too, so those count only before the Arabic numbers begin.
     body = next((run[0].place for run in runs if run[0].numeral.style is Style.ARABIC), 0)
     return [run for run in runs if run[0].place < body or not _is_in_capitals(run)]
+
+
+def _keeps_printed_pages(runs: list[list[_Sighting]], text_pages: int) -> bool:
+    """Plain text may have been cut into pages by length. Its numbers then fall at an edge only now and then."""
+    in_long_runs = sum(len(run) for run in runs if len(run) >= min(_LONG_RUN, text_pages / 2))
+    return 2 * in_long_runs >= text_pages
 
 
 def _is_more_than_chance(run: list[_Sighting]) -> bool:

@@ -22,6 +22,7 @@ const PAGE = {
   book: BOOK,
   index: 0,
   leaf: 1,
+  printed_number: "",
   text: "Keats saw Rome",
   image: "data:,",
   has_scan: true,

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from formats.lines import unplaced_lines
@@ -6,9 +8,10 @@ from formats.running_numbers import combine_numbers, infer_numbers
 BODY = "the quiet river runs beside the orchard wall\n" * 8
 
 
-def inferred(*heads):
+def inferred(*heads, is_plain_text=False):
     """None is a blank page."""
     pages = [unplaced_lines("" if head is None else f"{head}\n{BODY}") for head in heads]
+    pages = [replace(page, is_plain_text=is_plain_text) for page in pages]
     return " ".join(number or "-" for number in infer_numbers(pages))
 
 
@@ -51,6 +54,12 @@ def test_a_second_volume_starts_again():
 )
 def test_other_numbers_are_not_page_numbers(heads):
     assert set(inferred(*heads).split()) == {"-"}
+
+
+def test_plain_text_is_numbered_only_if_it_keeps_the_printed_pages():
+    assert inferred(7, 8, 9, "ODES", 11, is_plain_text=True) == "7 8 9 10 11"
+    cut_by_length = [7, 8, 9, *["ODES"] * 5, 21, 22, 23]
+    assert set(inferred(*cut_by_length, is_plain_text=True).split()) == {"-"}
 
 
 def test_a_number_at_the_foot_is_read_above_the_scanners_mark():
