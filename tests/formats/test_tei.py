@@ -35,7 +35,7 @@ def of_any_text(text):
         first_line=0,
         title=text,
         text=text,
-        pages=[PageStart(0, 0, "https://example.org/a.jpg?size=full"), PageStart(len(text) // 2, 1)],
+        pages=[PageStart(0, 0, "https://example.org/a.jpg?size=full", "f. 3"), PageStart(len(text) // 2, 1, "", "xii")],
         work=3,
         is_excerpt=True,
         is_embedded=True,
