@@ -90,7 +90,7 @@ class CitedView(APIView):
         query = checked(CitedQuery, request.query_params)
         book = collection.books.filter(identifier=query["book"]).first()
         if not book:
-            raise NotFound(f"The collection {collection} has no book {query['book']}.")
+            raise NotFound(f"The collection {collection} has no book “{query['book']}”.")
         lines = [_present_place(book, *line) for line in re.findall(_LINE, query["place"])]
         if not lines:
             return reply(Cited(book.pk, _page(book, query["place"]).index, poem=None))

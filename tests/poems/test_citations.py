@@ -64,7 +64,7 @@ def test_an_address_of_nothing_says_what_is_missing(admin, book):
     assert follow(admin, f"{start}/anthology/4")["index"] == 3
     assert "no leaf 9" in follow(admin, f"{start}/anthology/9", 404)["detail"]
     assert "no leaf" in follow(admin, f"{start}/anthology/9999999999", 404)["detail"]
-    assert "no book odes" in follow(admin, f"{start}/odes/1", 404)["detail"]
+    assert "no book “odes”" in follow(admin, f"{start}/odes/1", 404)["detail"]
     assert "neither a leaf" in follow(admin, f"{start}/anthology/1.2-", 400)["detail"]
 
 

@@ -55,7 +55,8 @@ function Pages({ book }: { book: Book }): VNode {
                     <Thumbnail image={image} />
                     <small>
                       {placeOf({ leaf, printed_number })}
-                      {ocr_quality !== null && ` · OCR ${percent(ocr_quality)}`}
+                      {ocr_quality !== null && (printed_number ? <br /> : " · ")}
+                      {ocr_quality !== null && `OCR ${percent(ocr_quality)}`}
                     </small>
                   </a>
                 </li>

@@ -66,7 +66,7 @@ export function PageReader({ book, index }: { book: number; index: number }): VN
   useTitle(page ? titleOf(page.book) : "");
   return (
     <div class="workbench">
-      <header class="workbench-bar">
+      <header class="workbench-bar wrapping">
         <a class="back-link" href={allPages}>
           ‹ All pages
         </a>
@@ -75,7 +75,6 @@ export function PageReader({ book, index }: { book: number; index: number }): VN
         <ShortcutButton of={view.keys.zoom} pressed={view.zoomed} />
         <ShortcutButton of={view.keys.text} pressed={view.reading} />
         <ShortcutButton of={cite} />
-        <ShortcutButton of={showNumbers} />
         {correct && <ShortcutButton of={correct} />}
         {correctPoems && <ShortcutButton of={correctPoems} />}
         <ShortcutButton of={showHelp} />

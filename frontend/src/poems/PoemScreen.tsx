@@ -37,7 +37,6 @@ function PoemView({ poem }: { poem: Poem }): VNode {
   const firstPage = poem.pages[0]!.page.index;
   const [cite, citing] = useCitation(poemCitation(poem));
   const keys = [
-    cite,
     { key: "p", does: "Correct the poem", run: () => route(editorAddress(book.id, firstPage, poem.first_line)) },
     { key: "e", does: "Correct the text", run: () => route(correctPath(book.id, firstPage, poem.first_line)) },
     { key: "o", does: "Its work", run: () => route(workOfPoem(poem.summary.work, poem.id)) },
@@ -45,7 +44,7 @@ function PoemView({ poem }: { poem: Poem }): VNode {
     { key: "ArrowLeft", does: `${noun} before`, run: () => stepping.mutate(() => step(-1)) },
     { key: "ArrowRight", does: `${noun} after`, run: () => stepping.mutate(() => step(1)) },
   ];
-  useShortcuts([...keys, { key: "?", does: "Help", run: () => setHelp(true) }]);
+  useShortcuts([...keys, cite, { key: "?", does: "Help", run: () => setHelp(true) }]);
   const details = [
     book.creator,
     book.title.includes(String(book.year)) ? "" : book.year,
@@ -69,6 +68,7 @@ function PoemView({ poem }: { poem: Poem }): VNode {
             <Author of={poem.summary} />
             <CheckTag of={poem.summary} />
             <OcrTag quality={poem.summary.ocr_quality} />
+            <ShortcutButton of={cite} />
           </p>
           <p class="muted">
             <a href={siteUrl(`books/${book.id}`)}>
@@ -111,7 +111,7 @@ function PoemView({ poem }: { poem: Poem }): VNode {
         </div>
       </div>
       {citing}
-      {help && <KeyHelp shortcuts={keys} hint="Click a page to see it at full size." onClose={() => setHelp(false)} />}
+      {help && <KeyHelp shortcuts={[...keys, cite]} hint="Click a page to see it at full size." onClose={() => setHelp(false)} />}
     </>
   );
 }
