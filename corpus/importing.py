@@ -7,12 +7,14 @@ from pathlib import Path
 
 from corpus import archive
 from corpus.actions import Outcome
+from corpus.boilerplate import KEPT_NOTE, is_stored_with_boilerplate
 from corpus.destinations import Destination
 from corpus.import_report import Failure, ImportRecorder
 from corpus.libraries.importing import LibraryImport
 from corpus.metadata_rows import MetadataRows
 from corpus.models import Book
 from corpus.numbering.storing import states_other_numbers
+from formats.books.book_metadata import metadata_of
 from formats.books.files import Inventory, Kind, Reason, SourceFile, take_inventory
 from formats.books.grouping import BookFiles, books_of
 from formats.books.pairing import arrange_leaves
@@ -115,12 +117,13 @@ class BookImport:
 
     def _import_files(self, files: BookFiles, archive_id: str = "") -> None:
         self.on_progress(self._done / self._total, files.identifier)
-        metadata = Metadata()
-        if files.meta:
-            with errors_naming(files.meta.shown):
-                metadata = read_meta_xml(files.meta.path)
+        metadata = metadata_of(files)
         digest = digest_of_files(files)
         existing = self.destination.book(files.identifier)
+        is_plain_text = files.whole and any(file.format is PLAIN for file in files.ocr)
+        if is_plain_text and existing and existing.pk and is_stored_with_boilerplate(existing):
+            files.keeps_boilerplate = True
+            self.report.warn(f"{files.identifier}: {KEPT_NOTE}")
         # In another encoding, the same files hold other text.
         may_differ = self._encoding and any(file.format in (PLAIN, HOCR) for file in files.ocr)
         if existing and existing.pk and self._new_version:

@@ -31,6 +31,6 @@ class MetadataRows:
 
 def _book_key(name: str) -> str:
     name = PurePath(name).name.casefold()
-    for ending in ("_djvu.xml", ".pdf", ".txt", ".zip"):
+    for ending in ("_djvu.xml", ".pdf", ".txt", ".zip", ".epub", ".xml", ".tei", ".mets"):
         name = name.removesuffix(ending)
     return name

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from formats.errors import FormatError
@@ -33,6 +33,10 @@ class Metadata:
     language: str = ""  # ISO 639-1
     credit: str = ""
     rights: str = ""
+
+    def filled_from(self, other: "Metadata") -> "Metadata":
+        """With the other's values in place of any blanks."""
+        return replace(other, **{name: value for name, value in asdict(self).items() if value})
 
 
 def parse_year(text: str) -> int | None:

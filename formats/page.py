@@ -63,6 +63,7 @@ class PageText:
     line_starts: NDArray[np.int32]  # the first word of each line, then the number of words
     leaf: int | None = None
     image_name: str = ""
+    printed_number: str = ""
     text_offset: int | None = None  # for plain text, whose boxes are made up: where the page starts in its file
     unsized: BoxUnits | None = None  # set if the file states no size, so that width and height are guesses
     notes: PageNotes = field(default_factory=PageNotes)

@@ -36,6 +36,10 @@ def opened(path: Path) -> Iterator[BufferedIOBase]:
 
 def read_text(path: Path, *, keep_line_ends: bool = False) -> str:
     """The whole file, by default with every line ended by a line feed. `text_encoding` can set its encoding."""
+    return decode_lines(path, read_bytes(path), keep_line_ends=keep_line_ends)
+
+
+def read_bytes(path: Path) -> bytes:
     too_large = FormatError(f"it is larger than the limit of {MAX_TEXT_BYTES // 2**20} MB")
     if path.stat().st_size > MAX_TEXT_BYTES:
         raise too_large
@@ -43,7 +47,7 @@ def read_text(path: Path, *, keep_line_ends: bool = False) -> str:
         data = stream.read(MAX_TEXT_BYTES + 1)
     if len(data) > MAX_TEXT_BYTES:
         raise too_large
-    return decode_lines(path, data, keep_line_ends=keep_line_ends)
+    return data
 
 
 def decode_lines(path: Path, data: bytes, *, keep_line_ends: bool = False) -> str:

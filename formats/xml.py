@@ -1,16 +1,28 @@
 """XML read without entities or the network, whatever its namespace."""
 
 import math
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from lxml import etree
 
 from formats.errors import FormatError
 from formats.notes import PageNotes, words_in_element
-from formats.text import opened
+from formats.text import opened, read_bytes
 
 Element = etree._Element
+XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
+XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+_PROLOGUE = re.compile(r"<!--.*?-->|<!DOCTYPE[^>\[]*\[.*?\]\s*>|<[?!][^>]*>", re.DOTALL)
+_ROOT = re.compile(r"\s*<(?:[\w.-]+:)?([\w.-]+)[\s/>]")
+
+
+def root_name(head: str) -> str:
+    """The name of the first element, in lower case, from the start of a file. It is empty if that is not markup."""
+    root = _ROOT.match(_PROLOGUE.sub("", head)) if head.lstrip().startswith("<") else None
+    return root[1].lower() if root else ""
 
 
 def stream_elements(path: Path, name: str) -> Iterator[Element]:
@@ -29,8 +41,37 @@ def stream_elements(path: Path, name: str) -> Iterator[Element]:
                 yield element
                 element.clear()
         except etree.XMLSyntaxError as error:
-            cause = error.msg.rsplit(", line ", 1)[0].strip()
-            raise FormatError(f"the XML is damaged or cut short ({cause})", line=error.lineno) from error
+            raise _damage(error) from error
+
+
+class _NoOutsideFiles(etree.Resolver):
+    """A parser that is told not to check ids would otherwise open the DTD that a document names."""
+
+    def resolve(self, system_url: str | None, public_id: str | None, context: Any) -> Any:
+        return self.resolve_string("", context)
+
+
+def parse_xml(content: bytes) -> Element:
+    """The root of a whole document. An xml:id may repeat, as it does in files that were never validated."""
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True, collect_ids=False
+    )
+    parser.resolvers.add(_NoOutsideFiles())
+    try:
+        root = etree.fromstring(content, parser)
+    except etree.XMLSyntaxError as error:
+        raise _damage(error) from error
+    _refuse_entities(root)
+    return root
+
+
+def read_xml(path: Path) -> Element:
+    return parse_xml(read_bytes(path))
+
+
+def _damage(error: etree.XMLSyntaxError) -> FormatError:
+    cause = error.msg.rsplit(", line ", 1)[0].strip()
+    return FormatError(f"the XML is damaged or cut short ({cause})", line=error.lineno)
 
 
 def _refuse_entities(element: Element) -> None:
@@ -53,6 +94,16 @@ def local_name(element: Element) -> str:
 
 def all_text(element: Element) -> str:
     return "".join(element.itertext())
+
+
+def tidy_text(element: Element | None) -> str:
+    """On one line, with single spaces. It is empty for no element."""
+    return "" if element is None else " ".join(all_text(element).split())
+
+
+def tidy_texts(elements: Iterable[Element]) -> list[str]:
+    """Each different text, once."""
+    return list(dict.fromkeys(filter(None, map(tidy_text, elements))))
 
 
 def unread_words(page: Element, *read: str) -> PageNotes:

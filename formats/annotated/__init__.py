@@ -79,7 +79,7 @@ FORMATS = {
         f"{_OF_PROJECTS} {_OF_TEXTS} columns entities",
         file_for_each_text=True,
     ),
-    "tei": Format(None, tei.write, ".xml", f"boxes text_changed {_OF_TAGGERS} {_OF_TEXTS} columns"),
+    "tei": Format(tei.read, tei.write, ".xml", f"boxes text_changed {_OF_TAGGERS} {_OF_TEXTS} columns"),
     "page-labels": Format(page_labels.read),
     "text": Format(native.read_plain_text),
 }

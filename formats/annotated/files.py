@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from natsort import natsorted
 
-from formats.annotated import FORMATS, READABLE, brat, docbin, inception
+from formats.annotated import FORMATS, READABLE, brat, docbin, inception, tei
 from formats.annotated.columns import mostly_tagged
 from formats.annotated.conll_2012 import is_conll_2012
 from formats.annotated.documents import Attributes, Document, Place, Span
@@ -105,6 +105,8 @@ def recognise(path: Path) -> str:
             return "parquet"
     if docbin.is_docbin(path):
         return "docbin"
+    if tei.is_tei(path):
+        return "tei"
     text = read_text(path)
     head = text[:5000]
     if path.suffix.lower() == ".ann" or brat.SPAN_LINE.fullmatch(head.split("\n")[0]):

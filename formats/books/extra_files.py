@@ -33,6 +33,8 @@ def extra_texts_in_folder(name: str, whole_books: list[SourceFile], pages: list[
     """The short texts that look like whole books, but lie in a folder that plainly holds one other book."""
     short = [file for file in whole_books if file.format is PLAIN and file.path.stat().st_size <= TEXT_PAGE_BYTES]
     others = [file for file in whole_books if file not in short]
+    if len(pages) > 1 and [(file.format, file.stem) for file in others] == [(PLAIN, name)]:
+        return whole_books  # HathiTrust's ZIP may have all its pages again in one text
     if others:
         is_one_book = (
             len(others) == 1 and others[0].format is not PLAIN and others[0].stem.casefold() == name.casefold()

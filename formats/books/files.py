@@ -4,10 +4,13 @@ import os
 import re
 import tempfile
 import unicodedata
-from dataclasses import dataclass, field
+import zipfile
+from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 from functools import cached_property
 from pathlib import Path, PurePath
+
+from lxml import etree
 
 from formats import images
 from formats.encodings import decode
@@ -15,28 +18,32 @@ from formats.errors import FormatError, errors_naming
 from formats.folder_trees import TOO_DEEP, is_too_deep
 from formats.hidden_files import HIDDEN, SYSTEM_FILE
 from formats.messages import first_few
-from formats.ocr import FORMATS, HOCR, OcrFormat
+from formats.mets.structure import local_paths
+from formats.ocr import EPUB, FORMATS, HOCR, TEI, OcrFormat
+from formats.ocr.epub.package import CONTAINER
+from formats.ocr.tei.members import TEI_ROOTS, books_in, may_hold_several
 from formats.text import opened
+from formats.xml import read_xml, root_name
 from formats.zips import ZipQuota, unpack_zip
 
 _MAX_ZIP_DEPTH = 2  # an Archive item's ZIP holds the ZIP of its scans
-_MARKUP_SUFFIXES = {".xml", ".html", ".htm", ".xhtml", ".hocr", ".alto", ".gz"}
-_PROLOGUE = re.compile(r"<!--.*?-->|<!DOCTYPE[^>\[]*\[.*?\]\s*>|<[?!][^>]*>", re.DOTALL)
-_ROOT = re.compile(r"\s*<(?:[\w.-]+:)?([\w.-]+)[\s/>]")
+_MARKUP_SUFFIXES = {".xml", ".html", ".htm", ".xhtml", ".hocr", ".alto", ".tei", ".mets", ".gz"}
 _ABOUT_THE_FOLDER = re.compile(
     r"(readme|licen[cs]e|copying|bagit|bag-info|(tag)?manifest(-\w+)?|(check|md5|sha\d*)sums?)\.(txt|csv)"
     r"|.*_searchtext\.txt\.gz|(.*_)?thumb(s|nails)",
     re.IGNORECASE,
 )
 _FORMAT_MARK = re.compile(
-    r"[._](djvu|abbyy|c?hocr|alto|ocr|meta|scandata|page_numbers)$|\.(page|gt|jpe?g|png|tiff?|jp2)$", re.IGNORECASE
+    r"[._](djvu|abbyy|c?hocr|alto|ocr|tei|mets|meta|scandata|page_numbers)$|\.(page|gt|jpe?g|png|tiff?|jp2)$",
+    re.IGNORECASE,
 )
-_READABLE = f"{', '.join(known.name for known in FORMATS)}, page images, a ZIP of these, or metadata"
+_READABLE = f"{', '.join(known.name for known in FORMATS)}, METS, page images, a ZIP of these, or metadata"
 
 
 class Kind(Enum):
     OCR = auto()
     IMAGE = auto()
+    METS = auto()
     META = auto()
     SCANDATA = auto()
     PAGE_NUMBERS = auto()
@@ -51,6 +58,7 @@ class Reason(StrEnum):
     HIDDEN = "hidden (its name begins with a dot)"
     EMPTY = "an empty ZIP"
     NO_BOOK = "scandata or page numbers of no book here"
+    NO_PAGES = "a METS whose pages are not here (files on the web are not fetched)"
     SYSTEM = "a system's own file"
 
 
@@ -99,6 +107,7 @@ def take_inventory(paths: list[Path], scratch: Path, shown_from: Path | None = N
         place = PurePath(os.path.abspath(path))  # noqa: PTH100 - a link keeps its own name
         shown = path.relative_to(shown_from) if shown_from else path
         walk.visit(path, place, place, shown, asked_for=True)
+        walk.visit_companions(path, place, shown)
     return walk.inventory
 
 
@@ -134,7 +143,7 @@ class _Walk:
                         self.inventory.passed_over[name] = Reason.EMPTY
                     self._visit_folder(unpacked, folder, folder if asked_for else root, shown, zip_depth + 1)
                 elif found := _identify(path):
-                    self.inventory.files.append(SourceFile(path, place, root, name, *found))
+                    self.inventory.files += self._one_for_each_book(SourceFile(path, place, root, name, *found))
                 elif asked_for:
                     raise FormatError(f"it is none of these: {_READABLE}")
                 else:
@@ -142,14 +151,50 @@ class _Walk:
         except FormatError as error:
             self.inventory.failures.append(error)
 
+    def visit_companions(self, path: Path, place: PurePath, shown: PurePath) -> None:
+        """A METS that was asked for brings the files that it lists, and a ZIP brings the METS beside it."""
+        is_mets = any(file.path == path and file.kind is Kind.METS for file in self.inventory.files[-1:])
+        names = local_paths(path) if is_mets else []
+        if path.suffix.lower() == ".zip":
+            names = [PurePath(f"{path.stem}.mets.xml")]
+        for name in names:
+            if (path.parent / name).is_file():
+                self.visit(path.parent / name, place.parent / name, place.parent, shown.parent / name, asked_for=False)
+
+    def _one_for_each_book(self, file: SourceFile) -> list[SourceFile]:
+        """A TEI file of several books is divided, as if it were a folder of them."""
+        if file.format is not TEI or file.damage or not may_hold_several(_head(file.path)):
+            return [file]
+        folder = Path(tempfile.mkdtemp(dir=self.scratch))
+        members = []
+        for number, (name, book) in enumerate(books_in(read_xml(file.path), file.stem).items()):
+            path = folder / f"{number}.xml"
+            path.write_bytes(etree.tostring(book, with_tail=False))
+            place = file.place.with_suffix("") / f"{name.replace('/', '-')[:200]}.tei.xml"
+            members.append(replace(file, path=path, place=place, shown=f"{file.shown}/{name}"))
+        return members
+
     def _visit_folder(self, path: Path, place: PurePath, root: PurePath, shown: PurePath, zip_depth: int) -> None:
         if is_too_deep(place.relative_to(root)):
             raise FormatError(TOO_DEEP)
+        if (path / CONTAINER).is_file():  # an EPUB that was unpacked, as Apple Books keeps them
+            as_file = place.with_name(f"{place.name.removesuffix('.epub')}.epub")
+            self.inventory.files.append(
+                SourceFile(self._pack(path), as_file, root, printable(str(shown)), Kind.OCR, EPUB)
+            )
+            return
         for child in sorted(path.iterdir()):
             # book.zip usually holds a folder called book, which is not a second level.
             repeats = zip_depth and child.is_dir() and child.name == place.name
             child_place = place if repeats else place / child.name
             self.visit(child, child_place, root, shown / child.name, asked_for=False, zip_depth=zip_depth)
+
+    def _pack(self, folder: Path) -> Path:
+        path = Path(tempfile.mkdtemp(dir=self.scratch), "book.epub")
+        with zipfile.ZipFile(path, "w") as packed:
+            for file in sorted(filter(Path.is_file, folder.rglob("*"))):
+                packed.writestr(zipfile.ZipInfo(file.relative_to(folder).as_posix()), file.read_bytes())
+        return path
 
     def _unpack(self, path: Path, zip_depth: int) -> Path:
         if zip_depth >= _MAX_ZIP_DEPTH:
@@ -189,23 +234,36 @@ def _identify(path: Path) -> tuple[Kind, OcrFormat | None, FormatError | None] |
     if suffix not in _MARKUP_SUFFIXES or not (by_name or PurePath(name).suffix in _MARKUP_SUFFIXES):
         return None
     try:
-        found = _markup_format(path)
+        head = _head(path)
+        root = _checked_root(head)
     except FormatError as damage:
         return Kind.OCR, by_name, damage
+    if root == "mets":
+        return Kind.METS, None, None
+    found = _markup_format(root, head)
     if by_name and not found:
         return Kind.OCR, by_name, FormatError(f"it is named as {by_name.name}, but holds something else")
     return (Kind.OCR, found, None) if found else None
 
 
-def _markup_format(path: Path) -> OcrFormat | None:
+def _head(path: Path) -> str:
     with opened(path) as stream:
-        head = decode(stream.read(2**16)).text
+        return decode(stream.read(2**16)).text
+
+
+def _checked_root(head: str) -> str:
     if not head.strip():
         raise FormatError("the file is empty")
-    root = _ROOT.match(_PROLOGUE.sub("", head))
+    root = root_name(head)
     if not root:
         raise FormatError("it does not start as XML or HTML does", line=1)
-    found = next((known for known in FORMATS if known.root == root[1].lower()), None)
+    return root
+
+
+def _markup_format(root: str, head: str) -> OcrFormat | None:
+    if root in TEI_ROOTS:
+        return TEI
+    found = next((known for known in FORMATS if known.root == root), None)
     if found is HOCR:
         return HOCR if "ocr_page" in head else None
     if found and found.root == "document":  # too common a name to go by alone

@@ -1,14 +1,14 @@
 """Deciding which files make one book.
 
-A file that holds a whole book is a book, together with the scans that have its name. The files of single pages in one
-folder are a book too. Loose pages, which came without a folder, are sorted into books by their names.
+A METS says so itself. A file that holds a whole book is a book, together with the scans that have its name. The files
+of single pages in one folder are a book too. Loose pages, which came without a folder, are sorted into books by name.
 """
 
 import filecmp
 import hashlib
 import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import PurePath
@@ -20,18 +20,22 @@ from formats import images
 from formats.books.extra_files import TEXT_PAGE_BYTES, extra_texts_in_folder, notes_beside_books
 from formats.books.files import Inventory, Kind, Reason, SourceFile, printable
 from formats.books.folders import Folder, join_folders, without_kind_words
+from formats.books.mets_volumes import Volume, volumes_among
 from formats.books.series import series_name, split_by_series
 from formats.errors import FormatError
 from formats.file_names import name_shape, without_page_number
 from formats.messages import first_few
-from formats.ocr import DJVU, FORMATS, PDF, PLAIN
+from formats.ocr import DJVU, EPUB, FORMATS, PDF, PLAIN, TEI
+from formats.ocr.gutenberg import has_boilerplate
 
 _ARCHIVE_BOOK_FILE = re.compile(r".*_(djvu\.(xml|txt)|abbyy\.gz|c?hocr\.html(\.gz)?)", re.IGNORECASE)
 _NAMED_AS_PAGE = re.compile(r"(^|(?<![a-z])(p|pg|page|leaf)[-_. ]?)[0-9]+$|(?<![0-9])0[0-9]{2,}$", re.IGNORECASE)
+_HATHITRUST_PAGE = re.compile(r"(^|_)0000[0-9]{4}$")
 _BOOK_FORMATS = (DJVU, PDF, PLAIN)  # even one page in these is a book, unless its name or its scan says otherwise
 _SECOND_PDF = re.compile(r"_(bw|text)$")
 _IMAGE_PREFERENCE = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".jp2")
 _NEWSPAPER_PAGE_BYTES = 200_000
+_WHY_UNUSED = {Kind.SCANDATA: Reason.NO_BOOK, Kind.PAGE_NUMBERS: Reason.NO_BOOK, Kind.METS: Reason.NO_PAGES}
 
 
 @dataclass
@@ -44,12 +48,15 @@ class BookFiles:
     meta: SourceFile | None = None
     scandata: SourceFile | None = None
     number_files: list[SourceFile] = field(default_factory=list)  # those that may state its printed page numbers
+    volume: Volume | None = None  # if a METS lists its pages
+    keeps_boilerplate: bool = False  # Project Gutenberg's, in plain text
     other_forms: list[SourceFile] = field(default_factory=list)  # the same pages in other formats; not read
     notes: list[str] = field(default_factory=list)  # whatever was left out, or assumed
 
     @property
     def sources(self) -> list[SourceFile]:
-        return [*self.ocr, *self.images, *filter(None, [self.scandata])]
+        listings = self.volume.mets if self.volume else []
+        return [*self.ocr, *self.images, *filter(None, [self.scandata]), *listings]
 
 
 def books_of(inventory: Inventory, unnamed_folder: PurePath | None = None) -> list[BookFiles]:
@@ -58,8 +65,7 @@ def books_of(inventory: Inventory, unnamed_folder: PurePath | None = None) -> li
     taken = {file for book in books for file in (*book.sources, *book.number_files, *book.other_forms)}
     for file in inventory.files:
         if file not in taken and file.kind not in (Kind.TABLE, Kind.META):
-            is_sidecar = file.kind in (Kind.SCANDATA, Kind.PAGE_NUMBERS)
-            inventory.passed_over[file.shown] = Reason.NO_BOOK if is_sidecar else Reason.BESIDE_A_BOOK
+            inventory.passed_over[file.shown] = _WHY_UNUSED.get(file.kind, Reason.BESIDE_A_BOOK)
     return books
 
 
@@ -68,6 +74,64 @@ def group_into_books(files: list[SourceFile], unnamed_folder: PurePath | None = 
     notes = notes_beside_books(files)
     wanted = [file for file in files if file.kind is not Kind.TABLE and file not in notes]
     ordered = natsorted(wanted, key=lambda file: str(file.place))
+    volumes = volumes_among(ordered)
+    claimed = {file for volume in volumes for file in volume.claimed}
+    listed = _books_of_volumes(volumes, unnamed_folder)
+    others = _books_by_names(
+        [file for file in ordered if file not in claimed and file.kind is not Kind.METS], unnamed_folder
+    )
+    books = listed + _without_leftovers(others, listed)
+    _make_identifiers_distinct(books)
+    return books
+
+
+def _books_of_volumes(volumes: list[Volume], unnamed_folder: PurePath | None) -> list[BookFiles]:
+    """Each is named as it would be without its METS, unless it shares its folder with another."""
+    folder_names = [_folder_name(volume, unnamed_folder) for volume in volumes]
+    homes = Counter((name, volume.mets[0].place.parent) for name, volume in zip(folder_names, volumes, strict=True))
+    books = []
+    for folder_name, volume in zip(folder_names, volumes, strict=True):
+        mets = volume.mets[0]
+        texts = volume.files(Kind.OCR)
+        scans = volume.files(Kind.IMAGE)
+        name = folder_name
+        if not name or homes[name, mets.place.parent] > 1:
+            name = mets.stem if mets.stem.casefold() != "mets" else volume.name or _digest_name([*texts, *scans])
+        book = BookFiles(name, mets.shown, whole=False, ocr=texts, images=scans, volume=volume)
+        book.other_forms += volume.other_forms
+        book.notes += volume.notes
+        books.append(book)
+    return natsorted(books, key=lambda book: book.shown)
+
+
+def _folder_name(volume: Volume, unnamed_folder: PurePath | None) -> str:
+    files = [*volume.files(Kind.OCR), *volume.files(Kind.IMAGE)] or volume.mets
+    return Folder(files[0].place.parent, files).name(unnamed_folder)
+
+
+def _without_leftovers(books: list[BookFiles], listed: list[BookFiles]) -> list[BookFiles]:
+    """Files that a METS does not list make no second book if they have its book's name, or are named like its pages."""
+    by_name = {(book.sources[-1].place.parent, book.identifier.casefold()): book for book in listed}
+    by_run = {_run_of(file): book for book in listed for file in (*book.ocr, *book.images)}
+    kept = []
+    for book in books:
+        first = book.sources[0]
+        namesakes = (by_name.get((folder, book.identifier.casefold())) for folder in first.place.parents)
+        owner = next(filter(None, namesakes), by_run.get(_run_of(first)))
+        if owner:
+            owner.other_forms += [*book.sources, *book.other_forms]
+            names = first_few([file.place.name for file in book.sources])
+            owner.notes.append(f"its METS does not list these files as pages, so they were left out: {names}")
+        else:
+            kept.append(book)
+    return kept
+
+
+def _run_of(file: SourceFile) -> tuple[PurePath, str]:
+    return file.place.parent, name_shape(file.stem)
+
+
+def _books_by_names(ordered: list[SourceFile], unnamed_folder: PurePath | None) -> list[BookFiles]:
     books: list[BookFiles] = []
     by_scan_folder: dict[PurePath, BookFiles] = {}
     for folder in sorted(join_folders(ordered), key=lambda folder: Kind.OCR not in folder.kinds):
@@ -80,12 +144,11 @@ def group_into_books(files: list[SourceFile], unnamed_folder: PurePath | None = 
         books += found
         for book in filter(_takes_scans, found):
             by_scan_folder[folder.home / without_kind_words(book.identifier).casefold()] = book
-    _make_identifiers_distinct(books)
     return books
 
 
 def _takes_scans(book: BookFiles) -> bool:
-    return book.whole and bool(book.ocr) and book.ocr[0].format is not PLAIN
+    return book.whole and bool(book.ocr) and book.ocr[0].format not in (PLAIN, EPUB)
 
 
 def _books_in(folder: Folder, name: str) -> list[BookFiles]:
@@ -128,11 +191,12 @@ def _best_of_each_stem(folder: Folder, kind: Kind) -> list[SourceFile]:
 
 def _single_pages(ocr: list[SourceFile], scan_stems: set[str]) -> set[SourceFile]:
     """The OCR files that are pages of the folder's book, rather than books."""
-    runs = map_reduce(ocr, lambda file: name_shape(file.stem))
+    runs = map_reduce(ocr, lambda file: (name_shape(file.stem), bool(_HATHITRUST_PAGE.search(file.stem))))
     pages: set[SourceFile] = set()
-    for run in runs.values():
+    for (_, named_by_hathitrust), run in runs.items():
         scanned = {file for file in run if file.stem.casefold() in scan_stems}
-        size_limit = _NEWSPAPER_PAGE_BYTES if len(scanned) > 1 else TEXT_PAGE_BYTES
+        are_surely_pages = len(scanned) > 1 or named_by_hathitrust
+        size_limit = _NEWSPAPER_PAGE_BYTES if are_surely_pages else TEXT_PAGE_BYTES
         counts = {file: _pages_up_to_two(file, size_limit) for file in run}
         # A broken file among numbered pages counts as a page, so that its book fails rather than lacks a page.
         run_of_pages = len(run) > 1 and 1 in counts.values() and 2 not in counts.values()
@@ -151,8 +215,12 @@ def _pages_up_to_two(file: SourceFile, text_page_bytes: int) -> int:
     try:
         if file.damage or not file.format:
             return 0
+        if file.format in (TEI, EPUB):
+            return 2
         if file.format is PLAIN:
-            return 1 if file.path.stat().st_size <= text_page_bytes else 2
+            is_short = file.path.stat().st_size <= text_page_bytes
+            # pg158.txt is a book, though it is named like a page. The markers are ASCII in any encoding.
+            return 1 if is_short and not has_boilerplate(file.path.read_text("latin-1")) else 2
         return len(list(islice(file.format.read(file.path), 2)))
     except (FormatError, OSError):
         return 0
@@ -202,6 +270,10 @@ def _name_for_loose_pages(stems: list[str], files: list[SourceFile]) -> str:
     common = os.path.commonprefix(stems).rstrip("0123456789-_. ")  # noqa: RUF071 - names, not paths
     if len(without_kind_words(common)) > 2:
         return common
+    return _digest_name(files)
+
+
+def _digest_name(files: list[SourceFile]) -> str:
     listing = sorted((file.place.name, file.path.stat().st_size) for file in files)
     return f"pages-{hashlib.sha256(repr(listing).encode()).hexdigest()[:8]}"
 

@@ -4,14 +4,17 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Generic, TypeVar
 
+from more_itertools import map_reduce
 from natsort import natsorted
 
 from formats import images
 from formats.books.archive_numbers import stated_numbers
 from formats.books.files import SourceFile
 from formats.books.grouping import BookFiles
+from formats.books.mets_volumes import MetsPage, Volume, in_order_of_file
 from formats.errors import FormatError, errors_naming
 from formats.file_names import bare_name, last_number, name_shape
 from formats.geometry import orientations_differ
@@ -19,12 +22,13 @@ from formats.lines import PageLines, lines_of
 from formats.messages import counted, first_few
 from formats.metadata import read_scandata
 from formats.notes import book_notes
-from formats.ocr import DJVU, PDF, PLAIN, djvu, plain
+from formats.ocr import DJVU, PDF, PLAIN, TEI, djvu, plain
 from formats.page import PageText
 
 MAX_PAGES = 100_000
 
 Text = TypeVar("Text", PageText, PageLines)
+Part = TypeVar("Part")
 
 
 @dataclass(frozen=True)
@@ -46,9 +50,57 @@ class Leaf(Generic[Text]):
 
 def arrange_leaves(book: BookFiles, lines_only: bool = False) -> list[Leaf]:
     """The book's leaves, in order. Whatever is left out is added to the book's notes."""
-    leaves = [leaf for file in book.ocr for leaf in _read_text(file, book.whole, lines_only)]
+    leaves = _as_listed(book, book.volume, lines_only) if book.volume else _by_names(book, lines_only)
+    book.notes += book_notes((leaf.number, leaf.text.notes) for leaf in leaves if leaf.text)
+    if not leaves:
+        raise FormatError("it has no pages", file=book.shown)
+    return leaves
+
+
+def _as_listed(book: BookFiles, volume: Volume, lines_only: bool) -> list[Leaf]:
+    with errors_naming(book.shown):
+        if volume.damage:
+            raise volume.damage
+        _check_length(len(volume.pages))
+        texts = _shared_out(volume.pages, lambda page: page.text, lambda file: _read_text(book, file, lines_only))
+        frames = _shared_out(volume.pages, lambda page: page.image, _frames_of)
+    leaves: list[Leaf] = []
+    for page, its_texts, its_frames in zip(volume.pages, texts, frames, strict=True):
+        pairs = list(zip_longest(its_texts, its_frames)) or [(None, None)]  # a page that was never read is blank
+        for place, (text, frame) in enumerate(pairs):
+            leaf = text or Leaf(frame.file.stem if frame else "")
+            leaf.frame = frame or leaf.frame
+            leaf.printed_number = "" if place else page.listed.printed_number
+            leaves.append(leaf)
+    if not _try_numbers(leaves, [last_number(leaf.name) for leaf in leaves]):
+        _try_numbers(leaves, range(1, len(leaves) + 1))
+    book.notes += _notes_on_scans(leaves, book.images)
+    return leaves
+
+
+def _shared_out(
+    pages: list[MetsPage], file_of: Callable[[MetsPage], SourceFile | None], read: Callable[[SourceFile], list[Part]]
+) -> list[list[Part]]:
+    """What each page has of its file. Pages that share a file take its own pages in turn."""
+    shares: list[list[Part]] = [[] for _ in pages]
+    for file, places in map_reduce(range(len(pages)), lambda place: file_of(pages[place])).items():
+        parts = read(file) if file else []
+        if len(places) == 1:
+            shares[places[0]] = parts
+        elif file and len(parts) != len(places):
+            raise FormatError(
+                f"{len(places):,} of its pages share the file {file.place.name}, which has {len(parts):,}"
+            )
+        elif file:
+            for place, part in zip(in_order_of_file(file, pages, places), parts, strict=True):
+                shares[place] = [part]
+    return shares
+
+
+def _by_names(book: BookFiles, lines_only: bool) -> list[Leaf]:
+    leaves = [leaf for file in book.ocr for leaf in _read_text(book, file, lines_only)]
     scans = _usable_images(book, leaves)
-    frames = [Frame(file, index) for file in scans for index in _frames(file)]
+    frames = [frame for file in scans for frame in _frames_of(file)]
     shown: dict[int, bool] = {}  # by leaf number: whether the scandata shows it as a page
     if book.scandata:
         with errors_naming(book.scandata.shown):
@@ -60,7 +112,10 @@ def arrange_leaves(book: BookFiles, lines_only: bool = False) -> list[Leaf]:
             has_true_numbers = _number_as_stated(leaves) or _number_by_scandata(leaves, shown)
             if not has_true_numbers:
                 _try_numbers(leaves, range(1, len(leaves) + 1))
-            _pair_whole_book(leaves, frames, book.identifier, has_true_numbers)
+            if book.ocr[0].format is TEI:  # other images beside it are as likely to be its illustrations
+                _pair_by(leaves, frames, _named_image, _frame_name)
+            else:
+                _pair_whole_book(leaves, frames, book.identifier, has_true_numbers)
         else:
             leaves += [Leaf(frame.file.stem, frame=frame) for frame in _pair_page_files(leaves, frames)]
             leaves = natsorted(leaves, key=lambda leaf: leaf.name.casefold())
@@ -76,11 +131,8 @@ def arrange_leaves(book: BookFiles, lines_only: bool = False) -> list[Leaf]:
         leaves = [leaf for leaf in leaves if shown.get(leaf.number, True)]
     stated = stated_numbers(book, [leaf.number for leaf in leaves], has_true_numbers)
     for leaf, printed_number in zip(leaves, stated, strict=True):
-        leaf.printed_number = printed_number
+        leaf.printed_number = printed_number or leaf.printed_number
     book.notes += _notes_on_scans(leaves, scans)
-    book.notes += book_notes((leaf.number, leaf.text.notes) for leaf in leaves if leaf.text)
-    if not leaves:
-        raise FormatError("it has no pages", file=book.shown)
     return leaves
 
 
@@ -89,18 +141,24 @@ def _check_length(pages: int) -> None:
         raise FormatError(f"it has more than the limit of {MAX_PAGES:,} pages")
 
 
-def _read_text(file: SourceFile, whole: bool, lines_only: bool) -> list[Leaf]:
+def _read_text(book: BookFiles, file: SourceFile, lines_only: bool) -> list[Leaf]:
     with errors_naming(file.shown):
         if file.damage or not file.format:
             raise file.damage or FormatError("its format is unknown")
-        read = plain.read_one_page if file.format is PLAIN and not whole else file.format.read
+        read = file.format.read
+        if file.format is PLAIN and not book.whole:
+            read = plain.read_one_page
+        elif file.format is PLAIN and book.keeps_boilerplate:
+            read = plain.read_with_boilerplate
         pages: Iterable = read(file.path)
         if lines_only:
             pages = djvu.read_lines(file.path) if file.format is DJVU else map(lines_of, pages)
         leaves: list[Leaf] = []
         for index, page in enumerate(pages):
             _check_length(index + 1)
-            leaves.append(Leaf("" if whole else file.stem, page, Frame(file, index) if file.format is PDF else None))
+            leaf = Leaf("" if book.whole else file.stem, page, Frame(file, index) if file.format is PDF else None)
+            leaf.printed_number = "" if lines_only else page.printed_number
+            leaves.append(leaf)
         if not leaves:
             raise FormatError(f"it holds no {file.format.name} pages")
         return leaves
@@ -115,9 +173,9 @@ def refusing_whole_book() -> Iterator[None]:
         raise FormatError(f"{error.cause}, so its whole book was refused; replace this image or remove it") from error
 
 
-def _frames(file: SourceFile) -> list[int]:
+def _frames_of(file: SourceFile) -> list[Frame]:
     with errors_naming(file.shown), refusing_whole_book():
-        return images.page_frames(file.path)
+        return [Frame(file, index) for index in images.page_frames(file.path)]
 
 
 def _usable_images(book: BookFiles, leaves: list[Leaf]) -> list[SourceFile]:

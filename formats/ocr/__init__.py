@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from formats.ocr import abbyy, alto, djvu, hocr, pagexml, pdf, plain
+from formats.metadata import Metadata
+from formats.ocr import abbyy, alto, djvu, epub, hocr, pagexml, pdf, plain, tei
 from formats.page import PageText
 
 
@@ -14,6 +15,7 @@ class OcrFormat:
     read: Callable[[Path], Iterator[PageText]]
     root: str = ""  # the root element that marks it
     endings: tuple[str, ...] = ()  # of file names that indicate this format
+    read_metadata: Callable[[Path], Metadata] | None = None
 
     def __reduce__(self) -> tuple[Callable[[str], "OcrFormat"], tuple[str]]:
         """Unpickle as the same object, since formats are compared with `is`, in worker processes too."""
@@ -27,7 +29,9 @@ def _named(name: str) -> OcrFormat:
 DJVU = OcrFormat("DjVu XML", djvu.read, root="djvuxml", endings=("_djvu.xml",))
 HOCR = OcrFormat("hOCR", hocr.read, root="html", endings=(".hocr", "_hocr.html"))
 PDF = OcrFormat("PDF", pdf.read, endings=(".pdf",))
-PLAIN = OcrFormat("plain text", plain.read, endings=(".txt",))
+PLAIN = OcrFormat("plain text", plain.read, endings=(".txt",), read_metadata=plain.read_metadata)
+TEI = OcrFormat("TEI", tei.read, root="tei", endings=(".tei", ".tei.xml"), read_metadata=tei.read_metadata)
+EPUB = OcrFormat("EPUB", epub.read, endings=(".epub",), read_metadata=epub.read_metadata)
 
 # Where the same pages come in several formats, the earliest here is read.
 FORMATS = (
@@ -38,4 +42,6 @@ FORMATS = (
     OcrFormat("ABBYY XML", abbyy.read, root="document", endings=("_abbyy", "_abbyy.xml", ".abbyy.xml")),
     PDF,
     PLAIN,
+    TEI,
+    EPUB,
 )

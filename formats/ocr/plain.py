@@ -3,10 +3,15 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
+from more_itertools import mark_ends
+
 from formats.errors import FormatError
+from formats.metadata import Metadata
 from formats.notes import PageNote, PageNotes
+from formats.ocr import gutenberg
 from formats.ocr.plain_layout import ROW_LENGTH, lay_out
 from formats.page import PageText
 from formats.text import read_text
@@ -23,14 +28,41 @@ _SKIPPED = PageNote("OCRmyPDF wrote no text for {}; import its PDF instead, to h
 
 
 def read(path: Path) -> Iterator[PageText]:
+    """Without Project Gutenberg's boilerplate. A page's offset still counts from the start of the file."""
+    text = _filled_text(path)
+    ranges = gutenberg.book_ranges(text)
+    if not any(text[start:end].strip() for start, end in ranges):
+        raise FormatError("it holds nothing but Project Gutenberg's header and licence")
+    left_out = [len(text[start:end].split()) for start, end in gutenberg.gaps_between(ranges, len(text))]
+    for (start, end), (before, after) in zip(ranges, pairwise(left_out), strict=True):
+        for is_first, is_last, page in mark_ends(_pages_in(text[start:end], start)):
+            if is_first and before and start == ranges[0][0]:
+                page.notes[gutenberg.BOILERPLATE] += before
+            if is_last and after:
+                page.notes[gutenberg.BOILERPLATE] += after
+            yield page
+
+
+def read_with_boilerplate(path: Path) -> Iterator[PageText]:
+    return _pages_in(_filled_text(path), 0)
+
+
+def read_metadata(path: Path) -> Metadata:
+    return gutenberg.header_metadata(read_text(path))
+
+
+def _filled_text(path: Path) -> str:
     text = read_text(path)
     if not text.strip():
         raise FormatError("the file is empty")
+    return text
+
+
+def _pages_in(text: str, offset: int) -> Iterator[PageText]:
     sheets = text.removesuffix("\n").removesuffix("\f").split("\f")
     is_sidecar = any(map(_PLACEHOLDER.fullmatch, sheets))  # then each sheet is a page of the PDF, however long
-    offset = 0
     for sheet in sheets:
-        for piece in [sheet] if is_sidecar else _cut(sheet):
+        for piece in [sheet] if is_sidecar else cut_into_pages(sheet):
             yield from _pages_of(piece, offset)
             offset += len(piece)
         offset += 1
@@ -53,7 +85,7 @@ def _pages_of(text: str, offset: int) -> Iterator[PageText]:
         yield replace(lay_out("", offset), notes=PageNotes({_SKIPPED: 1}))
 
 
-def _cut(text: str) -> Iterator[str]:
+def cut_into_pages(text: str) -> Iterator[str]:
     start = filled = previous = 0
     for end in _paragraph_ends(text):
         size = sum(max(len(line), ROW_LENGTH) for line in text[previous:end].split("\n")) - ROW_LENGTH

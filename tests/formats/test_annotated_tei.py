@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 
@@ -5,7 +7,6 @@ from formats.annotated.documents import Attributes, Document, Entity, Place, Rel
 from formats.annotated.files import read_documents, write_documents
 from formats.annotated.reading import Reading
 from formats.annotated.writing import Writing
-from formats.errors import FormatError
 from tests.formats.test_round_trips import detailed_documents
 from tests.support.tei import assert_valid, parsed
 
@@ -95,6 +96,24 @@ def test_the_text_and_every_span_can_be_recovered(written, document):
     assert (text, sorted(found)) == (document.text, sorted(span.place for span in document.spans))
 
 
-def test_it_is_not_read(tmp_path):
-    with pytest.raises(FormatError, match="written but not read"):
-        read_documents(tmp_path, Reading(), "tei")
+def read_back(folder, *documents):
+    write_documents(documents, folder / "out.xml", "tei", Writing())
+    reading = Reading()
+    return read_documents(folder / "out.xml", reading), reading.notes
+
+
+def test_it_comes_back_with_its_links_and_entities(tmp_path):
+    other = Document(" Nothing here\r\n", name="ode", annotator="Ann")
+    (first, second), notes = read_back(tmp_path, DOCUMENT, other)
+    assert (first.text, first.name, first.annotator) == (DOCUMENT.text.replace("\f", " "), "ode", "Zoë B")
+    assert {span.place: replace(span, relations=tuple(sorted(span.relations))) for span in SPANS} == {
+        span.place: span for span in first.spans
+    }
+    assert ENTITIES.items() <= first.entities.items()
+    assert (second, notes) == (other, [])
+
+
+@given(document=detailed_documents())
+def test_any_spans_come_back(tmp_path_factory, document):
+    (back,), _ = read_back(tmp_path_factory.mktemp("back"), document)
+    assert (back.text, sorted(back.spans)) == (document.text, sorted(document.spans))

@@ -24,7 +24,7 @@ from formats.tagged_poems import read_tagged_poems
 from formats.text import read_text
 from formats.trec import read_queries, read_runs
 from formats.zips import unpack_zip
-from tests.support import files
+from tests.support import files, library_files
 from tests.support.hipe import TWO_DOCUMENTS
 
 pytestmark = pytest.mark.filterwarnings("ignore:::PIL")
@@ -71,6 +71,9 @@ SAMPLES = {
     "alto.xml": (book, files.alto(TEXT)),
     "abbyy.xml": (book, files.abbyy(TEXT)),
     "page.xml": (book, files.pagexml(TEXT)),
+    "tei.xml": (book, library_files.MARKED_TEI),
+    "names.xml": (annotations, library_files.MARKED_TEI),
+    "a.epub": (book, library_files.epub({"one.xhtml": "<p>Mary</p>"})),
     "a.pdf": (book, files.pdf("Mary Shelley")),
     "a.png": (images.read_scan, files.image()),
     "a.tif": (
@@ -112,6 +115,7 @@ WRITTEN = {
     "brat": "b",
     "conll-2012": "a.conll",
     "webanno": "a.tsv",
+    "tei": "a.xml",
 }
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from formats.books.files import take_inventory
 from formats.lines import lines_of
-from formats.ocr import DJVU, FORMATS, djvu
+from formats.ocr import DJVU, EPUB, FORMATS, TEI, djvu
 
 
 def without_tags(markup, between=""):
@@ -65,7 +65,7 @@ def words(text):
     return Counter(word.rstrip("-\xac\xad") or "-" for word in text.split())
 
 
-@pytest.mark.parametrize("kind", FORMATS, ids=lambda kind: kind.name)
+@pytest.mark.parametrize("kind", [kind for kind in FORMATS if kind not in (TEI, EPUB)], ids=lambda kind: kind.name)
 def test_the_words_read_are_the_words_in_the_file(shared_data, tmp_path, kind):
     folders = [shared_data / name for name in ("ocr", "books", "scans", "iiif", "novels/editions")]
     paths = [file.path for file in take_inventory(folders, tmp_path).files if file.format is kind]

@@ -3,6 +3,8 @@
 import tempfile
 from pathlib import Path
 
+from formats.books.book_metadata import metadata_of
+from formats.books.discovery import books_under
 from formats.books.files import take_inventory
 from formats.books.grouping import group_into_books
 from formats.books.pairing import arrange_leaves
@@ -30,3 +32,15 @@ def read_pages(folder, files, language=None):
 def read_one(folder, name, content):
     (page,) = read_pages(folder, {name: content})
     return page.text
+
+
+def read_described(folder, files):
+    """The pages, the metadata and the notes of the one book that these files make."""
+    with books_under([write(folder, files)]) as ((book,), failures):
+        assert not failures
+        pages = [read_page(leaf, None) for leaf in arrange_leaves(book)]
+        return pages, metadata_of(book), book.notes
+
+
+def numbered_texts(pages):
+    return [(page.printed_number, page.text.text) for page in pages]

@@ -21,6 +21,9 @@ ORGANISATION = Kind("orgName", "org", "listOrg")
 OTHER = Kind("name", "item", "list")
 KINDS = (PERSON, PLACE, ORGANISATION, OTHER)
 
+REGION = "region"  # the subtype of a span of whole lines
+JSON_VALUE = "json"  # the subtype of an attribute that is not a text
+
 _KINDS_BY_LABEL = {
     **dict.fromkeys(("per", "pers", "perx", "person", "people", "persname", "character", "char", "poet"), PERSON),
     **dict.fromkeys(("loc", "location", "gpe", "fac", "facility", "place", "placename"), PLACE),
@@ -42,3 +45,8 @@ def element_for(span: Span) -> str:
 def one_word(label: str) -> str:
     """As TEI wants a type or a relation's name."""
     return "".join(letter if letter.isprintable() and letter != " " else "_" for letter in label) or "_"
+
+
+def unless_one_word(label: str) -> str:
+    """The label itself, for the attribute n, if `one_word` changes it."""
+    return "" if one_word(label) == label else label

@@ -8,12 +8,12 @@ from collections.abc import Iterable
 from formats.annotated.chains import MENTION
 from formats.annotated.documents import Document, Entity, Span
 from formats.annotated.relations import numbered_relations
-from formats.annotated.tei.names import KINDS, OTHER, kind_of, one_word
+from formats.annotated.tei.names import JSON_VALUE, KINDS, OTHER, kind_of, one_word, unless_one_word
 from formats.annotated.wikidata import wikidata_id, wikidata_uri
 from formats.tei.markup import add, element, entity_id
 from formats.xml import Element
 
-_URI = re.compile(r"https?://\S+|urn:\S+")
+URI = re.compile(r"https?://\S+|urn:\S+")
 
 
 class StandOff:
@@ -56,6 +56,7 @@ class StandOff:
                 self._relations,
                 "relation",
                 name=one_word(label),
+                n=unless_one_word(label),
                 active=f"#{active}",
                 passive=f"#{passive}",
                 corresp=mentions,
@@ -67,7 +68,16 @@ class StandOff:
         for (name, value), attribute_id in self._attribute_ids.items():
             shown = json.loads(value)
             text = shown if isinstance(shown, str) else json.dumps(shown, ensure_ascii=False)
-            add(attributes, "interp", text, id=attribute_id, type=one_word(name))
+            subtype = "" if isinstance(shown, str) else JSON_VALUE
+            add(
+                attributes,
+                "interp",
+                text,
+                id=attribute_id,
+                type=one_word(name),
+                subtype=subtype,
+                n=unless_one_word(name),
+            )
         root = element("standOff")
         root.extend(part for part in (*self._entity_lists(), self._relations, self.crossing, attributes) if len(part))
         root.extend(self._notes)
@@ -101,7 +111,7 @@ class StandOff:
 
 
 def _add_identifier(entry: Element, identifier: str) -> None:
-    if _URI.fullmatch(identifier):
+    if URI.fullmatch(identifier):
         add(entry, "idno", identifier, type="URI")
         return
     add(entry, "idno", identifier, type="identifier")

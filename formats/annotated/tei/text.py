@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from formats.annotated.documents import Document, Span
-from formats.annotated.tei.names import element_for, one_word
+from formats.annotated.tei.names import REGION, element_for, one_word, unless_one_word
 from formats.annotated.tei.stand_off import StandOff
 from formats.annotated.writing import Writing
 from formats.tei.markup import add, element, person_id, xml_text
@@ -22,6 +22,7 @@ def text_division(document: Document, number: int, stand_off: StandOff, writing:
     anchors: set[int] = set()
     for span, span_id, inline in zip(spans, span_ids, is_inline, strict=True):
         attributes = {"id": span_id, "type": one_word(span.label), "cert": "low" if span.unsure else ""}
+        attributes |= {"n": unless_one_word(span.label), "subtype": REGION if span.region else ""}
         attributes |= stand_off.pointers(span, span_id, document)
         if inline:
             opening[span.start].append((element(element_for(span), **attributes), span.end))

@@ -17,6 +17,7 @@ _ENCODING = (
     "Each div is one annotator's work on one text. A span's label is its type, and its ref points to the entity that "
     "it names. Its ana points to its attributes. A span that crosses another is a span element in standOff, which "
     "points to two anchors and, by corresp, to its entity. The corresp of a relation names the two spans that it joins."
+    " Where a label is not one word, n has it exactly."
 )
 
 

@@ -3593,12 +3593,13 @@ export interface components {
              *     * `docbin` - docbin
              *     * `prodigy` - prodigy
              *     * `webanno` - webanno
+             *     * `tei` - tei
              *     * `page-labels` - page-labels
              *     * `text` - text
              * @default
              * @enum {string}
              */
-            format?: "jsonl" | "parquet" | "conll" | "conll-2012" | "hipe" | "brat" | "doccano" | "label-studio" | "spacy" | "docbin" | "prodigy" | "webanno" | "page-labels" | "text" | "";
+            format?: "jsonl" | "parquet" | "conll" | "conll-2012" | "hipe" | "brat" | "doccano" | "label-studio" | "spacy" | "docbin" | "prodigy" | "webanno" | "tei" | "page-labels" | "text" | "";
             /**
              * @description The encoding of the text files, such as windows-1250. If it is blank, the encoding is detected.
              * @default

@@ -1,0 +1,1 @@
+"""METS, in which a library lists a book's pages, their files, and its catalogue record."""
