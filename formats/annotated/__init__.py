@@ -29,7 +29,7 @@ from formats.annotated.writing import Writing
 
 @dataclass(frozen=True)
 class Format:
-    read: Callable[[Path, Reading], Iterator[Document]] | None
+    read: Callable[[Path, Reading], Iterator[Document]]
     write: Callable[[Iterable[Document], Path, Writing], None] | None = None
     suffix: str = ""  # of the files that it writes
     lacks: str = ""  # with spaces between: the fields of spans and documents that it cannot hold
@@ -83,7 +83,7 @@ FORMATS = {
     "page-labels": Format(page_labels.read),
     "text": Format(native.read_plain_text),
 }
-READABLE = [name for name, known in FORMATS.items() if known.read]
+READABLE = list(FORMATS)
 WRITABLE = [name for name, known in FORMATS.items() if known.write]
 # The format to write for a file's suffix. Where several share a suffix, the first in the table is chosen.
 BY_SUFFIX = {known.suffix: name for name, known in reversed(FORMATS.items()) if known.write}

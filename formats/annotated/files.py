@@ -143,11 +143,9 @@ def read_documents(
     path: Path, reading: Reading, format_name: str | None = None, quota: Quota | None = None
 ) -> list[Document]:
     format_name = format_name or recognise(path)
-    if not (read := FORMATS[format_name].read):
-        raise FormatError(f"{format_name} can be written but not read")
     documents = []
     quota = quota or text_quota()
-    for document in read(path, reading):
+    for document in FORMATS[format_name].read(path, reading):
         quota.spend(len(document.text) + _DOCUMENT_BYTES)
         part_of(document)  # to refuse a malformed one while its file is known
         documents.append(document)

@@ -17,7 +17,7 @@ from formats.file_names import bare_name
 from formats.messages import counted, first_few
 from formats.mets.structure import ListedFile, ListedPage, listed_files, listed_pages
 from formats.ocr import FORMATS, PDF
-from formats.xml import read_xml, stream_elements
+from formats.xml import read_xml
 
 _IMAGE_SUFFIXES = {*images.SUFFIXES, ".gif"}
 _THUMBNAILS = re.compile(r"thumb|teaser|^min$|preview", re.IGNORECASE)
@@ -68,16 +68,6 @@ def volumes_among(files: list[SourceFile]) -> list[Volume]:
             volumes.append(volume)
             owners |= dict.fromkeys(volume.claimed, volume)
     return volumes
-
-
-def in_order_of_file(file: SourceFile, pages: list[MetsPage], places: list[int]) -> list[int]:
-    """The places of pages that share a file, in the order in which the file has them, if they say where they begin."""
-    if not file.format or file.format.root != "alto":
-        return places
-    ranks = {page.get("ID"): rank for rank, page in enumerate(stream_elements(file.path, "Page"))}
-    return sorted(
-        places, key=lambda place: min((ranks.get(each, 0) for each in pages[place].listed.begins_at), default=0)
-    )
 
 
 def _worth(volume: Volume) -> tuple[bool, int, int, int]:

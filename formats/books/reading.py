@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from formats import images
 from formats.books.grouping import BookFiles
-from formats.books.pairing import Frame, Leaf, arrange_leaves, refusing_whole_book
+from formats.books.leaves import Frame, Leaf, refusing_whole_book
+from formats.books.pairing import arrange_leaves
 from formats.errors import errors_naming
 from formats.geometry import fitted_to
 from formats.images import Scan

@@ -76,9 +76,9 @@ export function AddBooks({ collection, hidden, onStarted }: Props): VNode {
       <h2>Add books</h2>
       <Form submit="Preview" onSubmit={preview}>
         <FileDrop files={files} setFiles={setFiles} uploaded={uploaded} allowsSameNames>
-          Text can be DjVu XML, hOCR, ALTO, ABBYY, PAGE, PDF or plain text. Scans can be JPEG, PNG, TIFF or JP2. A
-          folder of pages becomes one book. You can add a CSV file with the columns identifier, title, creator, year and
-          language.
+          Text can be DjVu XML, hOCR, ALTO, ABBYY, PAGE, PDF, TEI, EPUB or plain text. Scans can be JPEG, PNG, TIFF or
+          JP2. A folder of pages becomes one book, with or without its METS, and so does a ZIP from HathiTrust. You can
+          add a CSV file with the columns identifier, title, creator, year and language.
         </FileDrop>
         {looseGroupsOf(files).map((group) => (
           <Field

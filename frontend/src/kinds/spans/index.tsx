@@ -69,7 +69,7 @@ export const spanKind: TaskKind = {
     importTab({
       title: "Import texts and annotations",
       formats:
-        "Plain text to label; or CoNLL, CoNLL-2012, HIPE, brat, doccano, Label Studio, Prodigy, spaCy, an INCEpTION or WebAnno export, or Scansion’s JSON Lines and Parquet.",
+        "Plain text to label; or CoNLL, CoNLL-2012, HIPE, brat, doccano, Label Studio, Prodigy, spaCy, TEI, an INCEpTION or WebAnno export, or Scansion’s JSON Lines and Parquet.",
       emptyIsDone: "Texts with no spans were checked, and have nothing in them",
     }),
     { group: "setup", path: "entities", name: "Entities", Content: AuthorityTab, isListed: (each) => each.links_spans },
