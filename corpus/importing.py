@@ -20,9 +20,9 @@ from formats.books.grouping import BookFiles, books_of
 from formats.books.pairing import arrange_leaves
 from formats.books.reading import BookPage, digest_of_files, needs_ocr, read_page
 from formats.encodings import text_encoding
-from formats.errors import FormatError, errors_naming
+from formats.errors import FormatError
 from formats.messages import counted, first_few
-from formats.metadata import Metadata, read_meta_xml, read_metadata_table
+from formats.metadata import read_meta_xml, read_metadata_table
 from formats.ocr import DJVU, HOCR, PLAIN, tesseract
 from formats.tables import UnreadColumns
 from jobs.progress import ProgressCallback
