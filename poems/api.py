@@ -24,7 +24,7 @@ from poems.access import searchable_collection, visible_poems
 from poems.citing import poem_address
 from poems.corrections.credits import Credit, poem_credits
 from poems.filters import PoemFilter, filter_poems
-from poems.job_kinds import find_poems, find_poems_in_books, request_finding_in_books
+from poems.job_kinds import find_poems, find_poems_in_books, find_reprints, request_finding_in_books
 from poems.lines import boxes_on
 from poems.models import Poem, PoemPart
 from poems.poem_pages import pages_of_poems
@@ -70,6 +70,7 @@ class Poems:
     poems: list[PoemSummary]
     unsearched: int  # books that the finder has not read yet
     job: JobInfo | None  # the finder's job that is running, or is next
+    grouping: bool  # whether reprints and works are about to be worked out again
     models: list[str]  # the finders that found these poems
 
 
@@ -161,6 +162,7 @@ class PoemsView(APIView):
                 poems=_summaries(shown, visible),
                 unsearched=books.filter(finding=None).count(),
                 job=next_jobs[0] if next_jobs else None,
+                grouping=Job.objects.filter(kind=find_reprints.name, finished_at=None).exists(),
                 models=sorted(books.exclude(finding=None).values_list("finding__model", flat=True).distinct()),
             )
         )

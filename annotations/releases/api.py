@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.http import FileResponse
+from django.http import FileResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
+from django.utils.text import slugify
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.exceptions import PermissionDenied
@@ -13,7 +14,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotations.blindness.feedback import note_release_seen
+from annotations.blindness.feedback import note_download, note_release_seen
+from annotations.blindness.hidden_results import refuse_if_part_is_hidden
 from annotations.core.access import MANAGERS, READERS, project_for, role_and_project
 from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import all_kinds
@@ -24,16 +26,17 @@ from annotations.releases.comparison import Comparison, compare_releases
 from annotations.releases.gold_standard import GoldStandard
 from annotations.releases.job_kinds import make_release
 from annotations.releases.options import ReleaseOptions
+from annotations.releases.present_gold import gold_lines
 from annotations.releases.replies import card_html, release_download
 from annotations.releases.splits import USUAL_SHARE
-from api_base.views import FileView, checked, endpoint, reply, share_field, signed_in
+from api_base.views import FileView, checked, download, endpoint, reply, share_field, signed_in
 from jobs.replies import JobInfo, job_infos
 from measures.splits import SPLITS
 
 _FORMATS = list(dict.fromkeys(name for kind in all_kinds() for name in kind.release.formats))
 
 
-class SplitQuery(serializers.Serializer):
+class GoldQuery(serializers.Serializer):
     singles = serializers.BooleanField(
         default=True, help_text="Include pages that were planned for only one annotator."
     )
@@ -44,6 +47,9 @@ class SplitQuery(serializers.Serializer):
         default=False,
         help_text="Keep dev and test pages whose poem is also on a training page. Only an admin may ask for this.",
     )
+
+
+class SplitQuery(GoldQuery):
     dev_share = share_field(
         0.5, default=USUAL_SHARE, help_text="The share of pages for dev. Books that already have a split keep it."
     )
@@ -191,6 +197,25 @@ class PreviewView(APIView):
         return reply(_preview(request, project_id))
 
 
+class GoldView(FileView):
+    @extend_schema(parameters=[GoldQuery], responses={(200, "application/octet-stream"): bytes})
+    def get(self, request: Request, project_id: int) -> StreamingHttpResponse:
+        """Download the gold rows that a release made now would have, as JSON Lines. No release is made.
+
+        This counts as feedback: whatever you answer to those pages afterwards is left out of agreement.
+        """
+        user = signed_in(request)
+        project = project_for(request, project_id, READERS)
+        options = ReleaseOptions(**checked(GoldQuery, request.query_params.dict()))
+        role, _ = role_and_project(user, project_id)
+        if options.needs_an_admin and role not in MANAGERS:
+            raise PermissionDenied("Only an admin may ask for unfinished pages, or for reprints in dev and test.")
+        refuse_if_part_is_hidden(project, user)
+        snapshot = Snapshot.of(project)
+        note_download(snapshot, user)
+        return download(gold_lines(snapshot, options), f"{slugify(project.name) or 'project'}-gold.jsonl")
+
+
 class ReleaseView(APIView):
     @endpoint()
     def delete(self, request: Request, project_id: int, release_id: int) -> Response:
@@ -237,6 +262,7 @@ class CompareView(APIView):
 
 
 routes = [
+    path("gold.jsonl", GoldView.as_view()),
     path("releases/", ReleasesView.as_view()),
     path("releases/splits/", SplitsView.as_view()),
     path("releases/preview/", PreviewView.as_view()),

@@ -19,13 +19,13 @@ from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import kind_of
 from annotations.models import Decision, Draw, Gold
 from annotations.queue.draws import HASH_RANGE
-from annotations.releases.columns import DRAW_COLUMNS
+from annotations.releases.columns import DRAW_COLUMNS, NUMBER_COLUMNS, PART_COLUMNS
 from annotations.releases.details import DetailsInSplit
 from annotations.releases.options import ReleaseOptions
 from annotations.releases.splits import proposed_splits
 from corpus.text_versions.pinning import Origin
 from formats.annotated.parts import PART_RANGES
-from formats.datasets import Row
+from formats.datasets import Columns, Row
 from formats.file_names import FileNames
 from measures.splits import SPLITS, TRAIN, reprinted_from
 
@@ -110,15 +110,28 @@ class GoldStandard:
                 for group in self._in_groups(draws):
                     yield from (self._about(draw) | {"reprint": reprint} for draw in group.values())
 
+    def columns(self) -> Columns:
+        part_columns = PART_COLUMNS if self._snapshot.project.part else {}
+        return {**self._kind.release.columns_of(self._snapshot), **part_columns, **NUMBER_COLUMNS}
+
     def rows(self, split: str) -> Iterator[Row]:
         in_split = (draw for draw in self._gold_draws if self._split_of(draw) == split)
-        for draws in self._in_groups(in_split):
+        return (row for _, row in self._rows_of(in_split))
+
+    def rows_in_reading_order(self) -> Iterator[tuple[str, Row]]:
+        """Yield the rows of all splits, each with the key of its book or query."""
+        return self._rows_of(self._gold_draws)
+
+    def _rows_of(self, draw_ids: Iterable[int]) -> Iterator[tuple[str, Row]]:
+        for draws in self._in_groups(draw_ids):
             self._snapshot.text_versions.rewind(draw.page for draw in draws.values())
             group = list(cases(self._snapshot, draws))
             notes = SpanNotes(self._snapshot, group)
             parts = parts_of(self._snapshot.project, (draw.page for draw in draws.values()))
             for case in group:
-                yield self._row(draws[case.draw_id], case, split, notes) | {PART_RANGES: parts.get(case.page_id)}
+                unit = self._books[case.draw_id]
+                row = self._row(draws[case.draw_id], case, self.splits[unit], notes)
+                yield unit, row | {PART_RANGES: parts.get(case.page_id)}
 
     def _row(self, draw: Draw, case: Case, split: str, notes: SpanNotes) -> Row:
         page = draw.page

@@ -19,7 +19,6 @@ from annotations.releases.columns import (
     DECISION_COLUMNS,
     ENTITY_COLUMNS,
     NUMBER_COLUMNS,
-    PART_COLUMNS,
     REPRINT_COLUMNS,
     SAMPLING_COLUMNS,
 )
@@ -60,10 +59,8 @@ class ReleaseWriter:
 
     def write(self, target: Path) -> Manifest:
         self._on_progress(0.1, "Writing the gold answers")
-        part_columns = PART_COLUMNS if self._snapshot.project.part else {}
-        gold_columns = {**self._kind.release.columns_of(self._snapshot), **part_columns, **NUMBER_COLUMNS}
         for split in SPLITS:
-            write_table(self._gold.rows(split), gold_columns, self._folder / "gold" / split)
+            write_table(self._gold.rows(split), self._gold.columns(), self._folder / "gold" / split)
         item_columns = dict.fromkeys(self._kind.items.columns, str)
         sampling_columns = SAMPLING_COLUMNS | item_columns | NUMBER_COLUMNS
         write_table(self._gold.sampling_rows(), sampling_columns, self._folder / "sampling")

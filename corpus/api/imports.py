@@ -148,6 +148,14 @@ class ImportsView(APIView):
         return reply(import_infos([job])[0], status=202)
 
 
+class ReportView(APIView):
+    @endpoint(ImportInfo)
+    def get(self, request: Request, job_id: int) -> Response:
+        """Get the job of an import of books or answers, with what it refused or left out. This is for site admins."""
+        site_admin(request)
+        return reply(import_infos([get_object_or_404(Job, pk=job_id)])[0])
+
+
 class PreviewedImportView(APIView):
     @endpoint(ImportInfo, status=202)
     def post(self, request: Request, job_id: int) -> Response:

@@ -1,7 +1,7 @@
-"""Writing the index as CSV, and its networks as GraphML and GEXF."""
+"""Writing the index as CSV or JSON Lines, and its networks as GraphML and GEXF."""
 
 import io
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import networkx as nx
@@ -14,7 +14,7 @@ from entities.names.networks import Network
 from entities.names.quoting import quoted, with_context
 from entities.names.ranking import IndexedName, decade_order, described
 from entities.names.selection import Selection
-from formats.tables import csv_lines
+from formats.annotated.records import json_line
 from formats.tei.markup import xml_text
 
 _NAMES_AT_ONCE = 100
@@ -31,11 +31,19 @@ _GROUP_COLUMNS = {
 }
 _MENTION_COLUMNS = "book year leaf start end before text after poem_title poet source placed_by".split()  # noqa: SIM905
 
+Writer = Callable[[Sequence[str], Iterable[Iterable[object]]], Iterator[bytes]]  # takes headings and rows
+
+
+def json_lines(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
+    for some in chunked(rows, _MENTIONS_AT_ONCE):
+        yield "".join(json_line(dict(zip(headings, row, strict=True))) for row in some).encode()
+
 
 class Tables:
-    """The CSV files of some names, which are given as rows of totals."""
+    """The tables of some names, which are given as rows of totals."""
 
-    def __init__(self, selection: Selection, totals: list[dict[str, Any]]) -> None:
+    def __init__(self, selection: Selection, totals: list[dict[str, Any]], write: Writer) -> None:
+        self._write = write
         self._selection = selection
         self._totals = totals
         self._labels = label_names(selection)
@@ -43,13 +51,14 @@ class Tables:
     def names(self) -> Iterator[bytes]:
         names = (name for some in self._groups_of_names() for name in some)
         rows = ([*self._cells(name), *(getattr(name, field) for field in _TOTALS)] for name in names)
-        return csv_lines([*_NAME_COLUMNS, *_TOTALS], rows)
+        return self._write([*_NAME_COLUMNS, *_TOTALS], rows)
 
     def counts(self, grouping: Grouping) -> Iterator[bytes]:
-        return csv_lines([*_NAME_COLUMNS, *_GROUP_COLUMNS[grouping], *_YEARS_AND_COUNTS], self._count_rows(grouping))
+        headings = [*_NAME_COLUMNS, *_GROUP_COLUMNS[grouping], *_YEARS_AND_COUNTS]
+        return self._write(headings, self._count_rows(grouping))
 
     def mentions(self) -> Iterator[bytes]:
-        return csv_lines([*_NAME_COLUMNS, *_MENTION_COLUMNS, "printed_number"], self._mention_rows())
+        return self._write([*_NAME_COLUMNS, *_MENTION_COLUMNS, "printed_number"], self._mention_rows())
 
     def _groups_of_names(self) -> Iterator[list[IndexedName]]:
         return map(described, chunked(self._totals, _NAMES_AT_ONCE))

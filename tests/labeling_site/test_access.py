@@ -38,7 +38,7 @@ RULES = [
     (r"GET (books/ID/page-numbers|collections/ID/cited)/", MEMBERS),
     (r"POST books/ID/page-numbers/", READERS),
     (r"\w+ (previews/ID/|collections/ID/operations/.*)", SITE_ADMIN),
-    (r"GET (collections/ID/books/|books/ID/(pages/(ID/)?)?|pages/ID/.*)", MEMBERS),
+    (r"GET (collections/ID/(books/|pages.jsonl)|books/ID/(pages/(ID/)?)?|pages/ID/.*)", MEMBERS),
     (r"GET books/ID/ocr-quality/", MEMBERS),
     (r"\w+ books/ID/poem-editor/", READERS),
     (r"GET (collections/ID/(poems|export|search)/.*|books/ID/poems/ID/)", READERS),

@@ -23,7 +23,7 @@ COPIES = {
     + [f"P/names/ID/{route}" for route in ("", "counts/", "mentions/")],
 }
 # Without `blind`, asking for these is asking to see answers.
-ASKED_FOR = r"P/(cases/ID/|export/ID|entities/export/ID|(releases|models)/ID/.*)"
+ASKED_FOR = r"P/(cases/ID/|gold.jsonl|export/ID|entities/export/ID|(releases|models)/ID/.*)"
 QUERIES = {"P/agreement/pages/": {"first": "POETRY", "second": "LYRICS"}, "P/cases/": {"shelf": "agreed"}}
 EXPORTS = {"span": "spans.jsonl", "relevance": "qrels-lowest.txt"}
 

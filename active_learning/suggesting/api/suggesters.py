@@ -32,6 +32,8 @@ from api_base.refusals import Refusal
 from api_base.views import checked, endpoint, id_field, reply, signed_in
 from corpus.api.imports import UploadQuery, received_upload
 from corpus.uploads import body_of, receive_file
+from jobs.models import Job
+from jobs.replies import JobInfo, job_infos
 
 _MOST_PAGES_LISTED = 10_000
 
@@ -82,6 +84,11 @@ class PagesToRead(serializers.Serializer):
 @dataclass
 class WordListText:
     text: str
+
+
+@dataclass
+class SuggesterReading:
+    job: JobInfo | None
 
 
 def _scoped_upload(upload: UUID, project: Project) -> UUID:
@@ -174,6 +181,13 @@ class SuggesterUploadView(APIView):
 
 
 class SuggesterReadingView(APIView):
+    @endpoint(SuggesterReading)
+    def get(self, request: Request, project_id: int, suggester_id: int) -> Response:
+        """Get the job of a suggester's latest reading or import, even if it has ended."""
+        suggester = suggester_for(request, project_id, suggester_id, READERS)
+        latest = job_infos(Job.objects.filter(subject=suggester.job_subject).order_by("-pk")[:1])
+        return reply(SuggesterReading(latest[0] if latest else None))
+
     @endpoint(SuggesterInfo, body=PagesToRead, status=202)
     def post(self, request: Request, project_id: int, suggester_id: int) -> Response:
         """Have a suggester read the given pages, and try again at once wherever it has failed."""

@@ -18,17 +18,19 @@ from entities.models.index import Measure
 from entities.names.api.networks import ties_field
 from entities.names.api.queries import EntryFilter, measure_field, selection_for, visible_name
 from entities.names.counts import Grouping
-from entities.names.files import Tables, label_names, network_file
+from entities.names.files import Tables, Writer, json_lines, label_names, network_file
 from entities.names.networks import Ties, network_of
 from entities.names.selection import Access
 from entities.names.totals import Totals
+from formats.tables import csv_lines
 
 _TABLES: dict[str, Callable[[Tables], Iterator[bytes]]] = {
-    "names.csv": Tables.names,
-    "mentions.csv": Tables.mentions,
-    **{f"counts-by-{grouping}.csv": partial(Tables.counts, grouping=grouping) for grouping in Grouping},
+    "names": Tables.names,
+    "mentions": Tables.mentions,
+    **{f"counts-by-{grouping}": partial(Tables.counts, grouping=grouping) for grouping in Grouping},
 }
-_NAMING_PAGES = ("mentions.csv", "counts-by-poem.csv")
+_WRITERS: dict[str, Writer] = {"csv": csv_lines, "jsonl": json_lines}
+_NAMING_PAGES = ("mentions", "counts-by-poem")
 _NETWORKS = {"network.graphml": nx.write_graphml, "network.gexf": nx.write_gexf}
 
 
@@ -55,11 +57,13 @@ class IndexFileView(FileView):
     def get(self, request: Request, project_id: int, name: str) -> StreamingHttpResponse:
         """Download `names.csv`, `mentions.csv`, `counts-by-book.csv`, `network.graphml` or `network.gexf`.
 
-        There are also counts by poem, by poet and by decade.
+        There are also counts by poem, by poet and by decade. For JSON Lines, end a table's name in `.jsonl`.
         """
         selection, query = selection_for(request, project_id, FileQuery)
         access = selection.access
-        if name not in _TABLES and name not in _NETWORKS:
+        table, _, ending = name.partition(".")
+        is_a_table = table in _TABLES and ending in _WRITERS
+        if not is_a_table and name not in _NETWORKS:
             raise Http404
         if not (access.index and access.index.is_built):
             raise Conflict("The index is still being built. Try again in a moment.")
@@ -71,9 +75,9 @@ class IndexFileView(FileView):
             totals = Totals(selection).of([visible_name(access, query["only"]).pk])
         else:
             totals = Totals(selection).ranked(query["by"])
-        if name in _NAMING_PAGES:
+        if table in _NAMING_PAGES:
             _note_pages_seen(access)
-        return download(_TABLES[name](Tables(selection, totals)), name)
+        return download(_TABLES[table](Tables(selection, totals, _WRITERS[ending])), name)
 
 
 routes = [path("export/<str:name>", IndexFileView.as_view())]

@@ -420,6 +420,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/collections/{collection_id}/pages.jsonl": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Download the present text of every page of a collection, as JSON Lines. */
+        get: operations["get_pagetexts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/collections/{collection_id}/poems/": {
         parameters: {
             query?: never;
@@ -855,6 +872,23 @@ export interface paths {
         put?: never;
         /** @description Cancel a job. A running one stops when it next reports progress. This is for site admins. */
         post: operations["post_cancel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/jobs/{job_id}/report/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Get the job of an import of books or answers, with what it refused or left out. This is for site admins. */
+        get: operations["get_report"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1952,6 +1986,27 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/gold.jsonl": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * @description Download the gold rows that a release made now would have, as JSON Lines. No release is made.
+         *
+         *     This counts as feedback: whatever you answer to those pages afterwards is left out of agreement.
+         */
+        get: operations["get_gold"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/guidelines/": {
         parameters: {
             query?: never;
@@ -2386,7 +2441,7 @@ export interface paths {
         /**
          * @description Download `names.csv`, `mentions.csv`, `counts-by-book.csv`, `network.graphml` or `network.gexf`.
          *
-         *     There are also counts by poem, by poet and by decade.
+         *     There are also counts by poem, by poet and by decade. For JSON Lines, end a table's name in `.jsonl`.
          */
         get: operations["get_indexfile"];
         put?: never;
@@ -3047,7 +3102,8 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /** @description Get the job of a suggester's latest reading or import, even if it has ended. */
+        get: operations["get_suggesterreading"];
         put?: never;
         /** @description Have a suggester read the given pages, and try again at once wherever it has failed. */
         post: operations["post_suggesterreading"];
@@ -6480,6 +6536,7 @@ export interface components {
             poems: components["schemas"]["PoemSummary"][];
             unsearched: number;
             job: components["schemas"]["JobInfo"] | null;
+            grouping: boolean;
             models: string[];
         };
         PoetryReleaseInfo: {
@@ -7173,6 +7230,9 @@ export interface components {
         SuggesterOrderRequest: {
             /** @description All their ids, the most trusted first. */
             suggesters: number[];
+        };
+        SuggesterReading: {
+            job: components["schemas"]["JobInfo"] | null;
         };
         SuggesterSourceInfo: {
             source: string;
@@ -8203,6 +8263,27 @@ export interface operations {
             };
         };
     };
+    get_pagetexts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                collection_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+        };
+    };
     get_poems: {
         parameters: {
             query?: {
@@ -9212,6 +9293,27 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+        };
+    };
+    get_report: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                job_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportInfo"];
+                };
             };
         };
     };
@@ -11162,6 +11264,34 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["FlowBackResult"];
+                };
+            };
+        };
+    };
+    get_gold: {
+        parameters: {
+            query?: {
+                /** @description Keep dev and test pages whose poem is also on a training page. Only an admin may ask for this. */
+                keep_reprints?: boolean;
+                /** @description Include pages that were planned for only one annotator. */
+                singles?: boolean;
+                /** @description Include pages that still wait for another annotator. Only an admin may ask for this. */
+                unfinished?: boolean;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
                 };
             };
         };
@@ -13190,6 +13320,28 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SuggesterInfo"];
+                };
+            };
+        };
+    };
+    get_suggesterreading: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                suggester_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SuggesterReading"];
                 };
             };
         };
