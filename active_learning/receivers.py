@@ -80,6 +80,15 @@ def correct_the_poems(project: Project, page_id: int | None = None, **_: Any) ->
         request_correcting(project, page_id)
 
 
+@receiver(signals.work_set_aside)
+def retrain_at_once(project: Project, **_: Any) -> None:
+    learner = kind_of(project).learner
+    if learner in RETRAINING_JOBS:
+        request_job(RETRAINING_JOBS[learner], project, _BURST)
+    elif learner == Learner.TAGGER and EntityPlan.of(project).recipe != NO_MODEL:
+        request_job(retrain_entities, project, _BURST)
+
+
 @receiver(signals.positives_changed)
 def start_afresh_for_new_positives(project: Project, **_: Any) -> None:
     if kind_of(project).learner == Learner.CLASSIFIER:

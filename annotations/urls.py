@@ -13,6 +13,7 @@ from annotations.guidelines import api as guidelines
 from annotations.imports import api as imports
 from annotations.labels import api as labels
 from annotations.people import api as people
+from annotations.people import cohorts_api as cohorts
 from annotations.practice import api as practice
 from annotations.projects.api import activity, books, projects
 from annotations.releases import api as releases
@@ -26,6 +27,7 @@ of_a_project = [
     *activity.routes,
     *imports.routes,
     *people.routes,
+    *cohorts.routes,
     *exports.routes,
     *agreement.routes,
     *guidelines.routes,

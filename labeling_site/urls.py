@@ -1,13 +1,14 @@
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from labeling_site import views
-from labeling_site.accounts import people, signing_in, tokens
+from labeling_site.accounts import people, signing_in, tokens, workers
 from labeling_site.sample.api import SampleView
 
 api: list[URLPattern | URLResolver] = [
     path("", include("annotations.urls")),  # routes are tried in order, and each answer comes by these
     path("session/", signing_in.SessionView.as_view()),
     path("join/<str:token>/", signing_in.JoinView.as_view()),
+    path("crowd/<str:token>/", workers.CrowdView.as_view()),
     path("account/password/", signing_in.PasswordView.as_view()),
     path("account/tokens/", tokens.TokensView.as_view()),
     path("account/tokens/<int:token_id>/", tokens.TokenView.as_view()),

@@ -97,13 +97,13 @@ def _mentions(project: Project, which: Q, most: int, but_on: Collection[int] = (
     """By name: those in gold and then those in answers, the latest first. On a page with gold, only the gold counts."""
     usable = list(project.labels.filter(archived=False, region=False).values_list("pk", flat=True))
     answers = Span.objects.filter(
-        ~Exists(Gold.objects.filter(draw=OuterRef("annotation__task__draw"))),
+        ~Exists(Gold.objects.filter(draw=OuterRef("annotation__task__draw"), set_aside=False)),
         annotation__task__latest=F("annotation"),
         annotation__task__state=TaskState.LABELLED,
         annotation__task__trial=WORK,
         unsure=False,
     )
-    golds = GoldSpan.objects.filter(gold__draw__gold=F("gold"))
+    golds = GoldSpan.objects.filter(gold__draw__gold=F("gold"), gold__set_aside=False)
     mentions = defaultdict(list)
     for spans, answer, page in (
         (golds, "gold", "gold__draw__page"),

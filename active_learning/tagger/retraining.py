@@ -60,6 +60,8 @@ def retrain(project: Project, report: ProgressCallback) -> str:
     earlier = _network_with_current_labels(current)
     if earlier and latest and latest.training_digest == digest and latest.recipe == plan.recipe:
         return f"Model {latest.number} has already learned from these labels."
+    if current and project.memberships.filter(set_aside_at__gt=current.created_at).exists():
+        earlier = None  # it may have learned from that work, so it is neither built on nor kept as the better model
 
     language = language_of_texts(texts)
     recipe = recipe_named(plan.recipe).for_language(language)

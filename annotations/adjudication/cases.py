@@ -37,7 +37,7 @@ _DRAWS_AT_ONCE = 400
 
 class CaseStatus(StrEnum):
     DISPUTED = "disputed"
-    STALE = "stale"  # an answer has changed, come or gone since the gold was decided
+    STALE = "stale"  # an answer has changed, come or gone since the gold was decided, or the gold is set aside
     WAITING = "waiting"  # disputed or sent back, but someone has yet to answer
     DECIDED = "decided"
     AGREED = "agreed"
@@ -88,7 +88,7 @@ class Case:
     @cached_property
     def status(self) -> CaseStatus:
         contents = {each.task_id: each.content for each in self.answers}
-        if self.gold and self.decided_on != contents:
+        if self.gold and (self.gold.set_aside or self.decided_on != contents):
             return CaseStatus.STALE
         if self.gold and not self.sent_back:
             return CaseStatus.DECIDED
@@ -137,7 +137,7 @@ class Case:
         That is the gold, unless an answer has since changed at this place. Without gold, it is the majority's row.
         """
         if self.gold:
-            return None if self._has_changed(dispute) else len(self.answers)
+            return None if self.gold.set_aside or self._has_changed(dispute) else len(self.answers)
         return self._majority(dispute)
 
     def _majority(self, dispute: Dispute) -> int | None:

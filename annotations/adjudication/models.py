@@ -28,6 +28,7 @@ class Gold(models.Model):
     known = models.BooleanField(default=False, help_text="It may be used for practice, and to check people's work.")
     comment = models.TextField(blank=True, help_text="Shown with the answer in practice.")
     decided_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    set_aside = models.BooleanField(default=False, help_text="With the rest of its adjudicator's work, so it is stale.")
     request_digest = models.CharField(max_length=64, blank=True, help_text="So that a retry saves once.")
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -38,11 +38,11 @@ def page_outcomes(
         labelled = labelled.filter(draw__page=only_page)
         reviewed = reviewed.filter(page=only_page)
     rows = reviewed.values_list("pk", "page", "book", "strategy")
-    set_aside = {draw: (page, book, strategy) for draw, page, book, strategy in rows}
-    is_positive: dict[int, bool | None] = {}  # for the draws that are set aside
-    if set_aside:
+    need_cases = {draw: (page, book, strategy) for draw, page, book, strategy in rows}
+    is_positive: dict[int, bool | None] = {}  # for the draws that need cases
+    if need_cases:
         untouched = _untouched_gold(reviewed, labelled)
-        is_positive = {draw: untouched[draw] in positives for draw in untouched.keys() & set_aside.keys()}
+        is_positive = {draw: untouched[draw] in positives for draw in untouched.keys() & need_cases.keys()}
 
     outcomes = {}
     by_draw = labelled.values_list("draw", "draw__page", "draw__book", "draw__strategy")
@@ -50,16 +50,16 @@ def page_outcomes(
     rules = kind_of(project).answers
     is_only_a_label = not (rules.takes_spans or rules.takes_value)
     for draw, page, book, strategy, answers, lowest, highest in tallies:
-        if draw in set_aside or (answers > 1 and not is_only_a_label):
-            set_aside[draw] = (page, book, strategy)
+        if draw in need_cases or (answers > 1 and not is_only_a_label):
+            need_cases[draw] = (page, book, strategy)
         else:
             all_agree = lowest == highest
             outcomes[draw] = PageOutcome(page, book, strategy, lowest in positives if all_agree else None)
 
-    if unknown := sorted(set_aside.keys() - is_positive.keys()):
+    if unknown := sorted(need_cases.keys() - is_positive.keys()):
         is_positive |= _outcomes_of_cases(Snapshot.of(project), unknown, positives)
     for draw, positive in is_positive.items():
-        page, book, strategy = set_aside[draw]
+        page, book, strategy = need_cases[draw]
         outcomes[draw] = PageOutcome(page, book, strategy, positive)
     return [outcomes[draw] for draw in sorted(outcomes)]
 
@@ -69,7 +69,8 @@ def _untouched_gold(reviewed: QuerySet[Draw], labelled: QuerySet[Task]) -> dict[
     revisions = defaultdict(set)
     for draw, annotation in labelled.filter(draw__gold__isnull=False).values_list("draw", "latest"):
         revisions[draw].add(annotation)
-    golds = reviewed.filter(~ever_sent_back(), gold__isnull=False).values_list("pk", "gold__basis", "gold__label")
+    decided = reviewed.filter(~ever_sent_back(), gold__set_aside=False)
+    golds = decided.values_list("pk", "gold__basis", "gold__label")
     return {draw: label for draw, basis, label in golds if set(basis) == revisions[draw]}
 
 

@@ -80,7 +80,7 @@ def _cached_report(snapshot: Snapshot, options: AgreementOptions) -> AgreementRe
     """
     project = snapshot.project
     labels = [(each.name, each.positive, each.region, each.merged_into_id) for each in snapshot.labels.values()]
-    people = list(project.memberships.values_list("user__username", "stand_in", "withdrawn"))
+    people = list(project.memberships.values_list("user__username", "stand_in", "withdrawn", "set_aside_at"))
     asked = (project.pk, project.created_at, project.target, labels, people, options)
     key = "agreement-report/" + hashlib.sha256(repr(asked).encode()).hexdigest()
     last_correction = TextVersion.objects.aggregate(last=Max("pk"))["last"]

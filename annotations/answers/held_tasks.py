@@ -14,12 +14,13 @@ from django.utils import timezone
 from annotations.batches.reserving import all_free_pages_reserved
 from annotations.batches.slots import keep_page_for_batch, next_opening, participations_in_order
 from annotations.core import fast_queries
-from annotations.core.access import membership
+from annotations.core.access import membership, refuse_if_set_aside
 from annotations.core.locking import locked
 from annotations.core.signals import notify, queue_running_low
 from annotations.models import (
     WORK,
     BatchState,
+    CohortMember,
     Draw,
     DrawState,
     Membership,
@@ -34,6 +35,7 @@ from annotations.practice.known_answers import known_answer
 from annotations.practice.reviewing import review_attempts
 from annotations.queue.draws import QUEUE_LENGTH, draw_without_worker
 from annotations.queue.openings import release_tasks
+from api_base.refusals import Conflict
 
 PRELOAD = 3
 
@@ -54,8 +56,12 @@ def assign_tasks(project: Project, user: User, preload: int = PRELOAD) -> HeldTa
 
 def top_up_held_tasks(project: Project, member: Membership, preload: int) -> HeldTasks:
     """Assign tasks until the member holds one, plus `preload`. Saves the member. Needs the project's lock."""
+    refuse_if_set_aside(member)
+    if member.welcome_due:
+        raise Conflict("Read the project's instructions and guidelines first.")
     now = timezone.now()
     user = member.user_id
+    most = _most_to_hold(member, preload)
     participations = participations_in_order(project, user)
     barred = any(attempt.bars_entry for attempt in review_attempts(participations).values())
 
@@ -68,14 +74,16 @@ def top_up_held_tasks(project: Project, member: Membership, preload: int) -> Hel
     for participant in participations:
         if barred and not participant.batch.is_practice:
             continue
-        while count <= preload and _claim_from_batch(project, participant):
+        while count < most and _claim_from_batch(project, participant):
             count += 1
-    if not (barred or project.batches_only):
-        while count <= preload and _claim_from_queue(project, member):
+    if most and not (barred or project.batches_only):
+        while count < most and _claim_from_queue(project, member):
             count += 1
         if not count and _release_a_preloaded_task(project, member):
             _claim_from_queue(project, member)
     fast_queries.save(member, "queue_position", "labelled", "skipped")
+    if not most:
+        CohortMember.objects.filter(member=member, completed_at=None).update(completed_at=now)
     if project.undrawn_count and len(fast_queries.queued_draws(project.pk)) <= QUEUE_LENGTH // 2:
         notify(queue_running_low, project)
 
@@ -83,6 +91,13 @@ def top_up_held_tasks(project: Project, member: Membership, preload: int) -> Hel
     sent_back = _sent_back(project, user, most=preload + 1)
     newly_assigned = [task for task in tasks if task.pk not in held_before]
     return HeldTasks(member, [*sent_back, *tasks], participations, newly_assigned)
+
+
+def _most_to_hold(member: Membership, preload: int) -> int:
+    """A paid worker is given no more than their quota still needs. So this is 0 once they have earned their code."""
+    if member.quota is None:
+        return preload + 1
+    return min(preload + 1, max(0, member.quota - member.labelled))
 
 
 def _renew_and_open(project: Project, user_id: int, now: datetime) -> list[Task]:

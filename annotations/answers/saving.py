@@ -20,7 +20,7 @@ from annotations.answers.held_tasks import PRELOAD, HeldTasks, take_opening, top
 from annotations.answers.suggestions import Suggestion, shown_suggestions, tally_suggestions
 from annotations.answers.text_versions import version_meant
 from annotations.core import fast_queries
-from annotations.core.access import membership
+from annotations.core.access import membership, refuse_if_set_aside
 from annotations.core.contents import NewContent, NewSpan
 from annotations.core.current_details import current_spans, with_current_details
 from annotations.core.locking import locked
@@ -197,6 +197,7 @@ def _check(project: Project, task: Task, answer: Answer, version: int) -> None:
 
 def add_revision(project: Project, member: Membership, task: Task, answer: Answer, **other_fields: Any) -> Annotation:
     """`other_fields` go to the annotation. Needs the project's lock. The caller saves the member."""
+    refuse_if_set_aside(member)
     if task.state == TaskState.RELEASED:
         task.surplus = not _retake_opening(task)
     state = _STATE_AFTER[answer.status]

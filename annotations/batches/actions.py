@@ -111,7 +111,7 @@ def _add_openings(project: Project, batch: Batch, plan: Plan, trials: dict[int, 
     taken = project.draws.filter(SERVED, item__in=pages)
     project.openings.filter(batch=None, draw__in=taken).delete()
     taken.update(in_batch=True)
-    _recount_wanted(list(taken.values_list("pk", flat=True)))
+    recount_wanted(list(taken.values_list("pk", flat=True)))
 
 
 def _draw_pages(project: Project, choices: dict[int, ChosenItem]) -> None:
@@ -128,7 +128,7 @@ def _draw_pages(project: Project, choices: dict[int, ChosenItem]) -> None:
     project.save(update_fields=["drawn_count"])
 
 
-def _recount_wanted(draw_ids: list[int]) -> None:
+def recount_wanted(draw_ids: list[int]) -> None:
     tasks = Task.objects.filter(surplus=False).exclude(state=TaskState.RELEASED)
     wanted = Counter[int]()
     for rows in (tasks, Opening.objects.all()):
@@ -157,7 +157,7 @@ def _return_unfinished_pages(project: Project, batch: Batch) -> None:
     left = list(batch.openings.filter(trial=WORK, draw__isnull=False).values_list("draw", flat=True).distinct())
     batch.openings.all().delete()
     batch.tasks.filter(state=TaskState.RELEASED, trial=WORK).update(batch=None)  # a late answer then fills its place
-    _recount_wanted(left)
+    recount_wanted(left)
     unwanted = project.draws.filter(pk__in=left, wanted=0)
     untouched = unwanted.filter(~Exists(Task.objects.filter(draw=OuterRef("pk"))))
     untouched.update(state=DrawState.QUEUED)
@@ -176,4 +176,4 @@ def choose_other_pages(draws: QuerySet[Draw]) -> None:
         openings = Opening.objects.filter(batch=batch)
         last_slot = openings.aggregate(last=Max("slot", default=0))["last"]
         openings.filter(draw=draw, trial=WORK).update(draw=None, slot=last_slot + 1)
-    _recount_wanted([draw for _, draw in places])
+    recount_wanted([draw for _, draw in places])

@@ -20,6 +20,17 @@ LABELLERS = (Role.ADMIN, Role.ANNOTATOR)
 READERS = (Role.ADMIN, Role.RESEARCHER)  # who may see other people's answers, and how items were drawn
 
 
+class WorkSetAside(Refusal):
+    status_code = 403  # a browser keeps an answer that is refused with this, and sends it again later
+
+
+def refuse_if_set_aside(member: Membership) -> None:
+    """Work that is set aside must not change, so that it can be brought back as it was."""
+    if member.set_aside_at:
+        name = member.user.username
+        raise WorkSetAside(f"The work of {name} in this project is set aside. An admin can bring it back.")
+
+
 def projects_for(user: User) -> QuerySet[Project]:
     everything = Project.objects.all()
     return everything if user.is_superuser else everything.filter(memberships__user=user, memberships__active=True)

@@ -11,6 +11,7 @@ queue_running_low = Signal()
 answer_saved = Signal()  # with `page_id`, unless many were imported
 entities_changed = Signal()  # added or edited in bulk, for which Django sends no `post_save`
 links_changed = Signal()  # with `links`: a merge, a split or its undo has moved stored spans between them
+work_set_aside = Signal()  # or brought back; it follows `answer_saved`
 positives_changed = Signal()  # other labels now count as positive
 
 

@@ -179,6 +179,8 @@ class Planner:
             self.members[name] = author_named(self._project, name)
         first = self._spellings.setdefault(name_key(name), name)
         member = self.members[first]
+        if member and member.set_aside_at:
+            raise FormatError(f"the work of {name} is set aside; bring it back under People first")
         return self._spellings.setdefault(member.pk, first) if member else first
 
     def _check_numbers(self, plan: FilePlan, novelties: dict[AnswerKey, Novelty], format_name: str) -> None:

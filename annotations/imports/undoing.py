@@ -7,11 +7,13 @@ from django.db.models import Exists, OuterRef, Q
 from more_itertools import chunked
 
 from annotations.answers.saving import Answer, add_revision
+from annotations.core.access import refuse_if_set_aside
 from annotations.core.locking import locked, refuse_while_releasing
 from annotations.core.signals import answer_saved, notify
 from annotations.imports.imported_answers import IMPORTED, NEVER_HELD
 from annotations.models import (
     ANSWERED,
+    WORK,
     Annotation,
     BatchState,
     Draw,
@@ -43,7 +45,10 @@ def remove_imported_answers(project_id: int, answer_ids: list[str]) -> Undone:
 
 def untouched_tasks(project: Project, answer_ids: Collection[str]) -> list[Task]:
     """Return the tasks whose latest answer is one of these, and which have no draft."""
-    tasks = project.tasks.filter(latest__client_id__in=answer_ids, state__in=ANSWERED, draft__isnull=True)
+    with_these = project.tasks.filter(latest__client_id__in=answer_ids)
+    for author in project.memberships.filter(user__in=with_these.values("annotator"), set_aside_at__isnull=False):
+        refuse_if_set_aside(author)
+    tasks = with_these.filter(state__in=ANSWERED, draft__isnull=True)
     return list(tasks.select_related("latest", "batch").order_by("pk"))
 
 
@@ -136,6 +141,6 @@ def _release_task(project: Project, task: Task) -> None:
 
 def _return_to_pool(project: Project, draw: Draw) -> None:
     """Withdraw a draw that only the import made, unless someone has since been given the page."""
-    given = Task.objects.filter(~Q(state=TaskState.RELEASED, position=NEVER_HELD), draw=OuterRef("pk"))
+    given = Task.objects.filter(~Q(state=TaskState.RELEASED, position=NEVER_HELD, trial=WORK), draw=OuterRef("pk"))
     if project.draws.filter(~Exists(given), pk=draw.pk).exists():
         withdraw_draws(project, project.draws.filter(pk=draw.pk))

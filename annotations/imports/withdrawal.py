@@ -8,6 +8,7 @@ from typing import Any
 from django.contrib.auth.models import User
 
 from annotations.answers.saving import Answer
+from annotations.core.access import refuse_if_set_aside
 from annotations.core.contents import NewSpan
 from annotations.core.current_details import current_spans
 from annotations.core.locking import locked
@@ -47,6 +48,7 @@ def withdraw_imported_answers(author: Membership, by: User) -> None:
                     "Only the answers of an imported author who cannot sign in can be withdrawn. "
                     "To take back what was imported as a member's work, undo that import under Activity."
                 )
+            refuse_if_set_aside(member)
             answered = project.tasks.filter(annotator=member.user_id, state__in=ANSWERED).order_by("pk")
             tasks = list(answered.select_related("latest", "batch")[:ANSWERS_PER_TRANSACTION])
             if not tasks:

@@ -21,9 +21,9 @@ from annotations.blindness.models import Download, has_had_feedback
 from annotations.candidates.models import Candidate, Passage, Topic
 from annotations.guidelines.models import Guidelines, Rule, RuleKind
 from annotations.imports.models import MachineAnswer
-from annotations.people.models import CAN_LABEL, Invitation, Membership, Role, imported_names
+from annotations.people.models import CAN_LABEL, Cohort, CohortMember, Invitation, Membership, Role, imported_names
 from annotations.projects.models import Label, Project
-from annotations.queue.models import RANDOM, SERVED, WORK, Draw, DrawState, Opening, PagePart, PoolPage
+from annotations.queue.models import RANDOM, SERVED, SET_ASIDE, WORK, Draw, DrawState, Opening, PagePart, PoolPage
 from annotations.releases.models import BookSplit, Release
 from annotations.span_details.models import LONGEST_DEFINED_NAME, Attribute, AttributeType, Definition, RelationLabel
 
@@ -36,6 +36,7 @@ __all__ = [
     "LONGEST_LINK",
     "RANDOM",
     "SERVED",
+    "SET_ASIDE",
     "WORK",
     "Annotation",
     "Attribute",
@@ -46,6 +47,8 @@ __all__ = [
     "BookSplit",
     "Candidate",
     "Cause",
+    "Cohort",
+    "CohortMember",
     "Decision",
     "Definition",
     "Download",

@@ -14,6 +14,7 @@ from annotations.core.access import MANAGERS, READERS, project_for
 from annotations.models import Invitation, Membership, Role, imported_names
 from annotations.people.invitations import invite, open_invitations
 from annotations.people.members import update_member
+from annotations.people.setting_aside import SetAsideEffects, bring_work_back, effects_of_setting_aside, set_work_aside
 from api_base.views import checked, endpoint, id_field, public_link, reply, signed_in
 
 
@@ -42,6 +43,7 @@ class MemberInfo:
     imported: bool  # it holds imported work that nobody has claimed
     withdrawn: bool  # an imported author whose answers were all taken back
     site_admin: bool  # and so an admin here, who cannot be removed
+    set_aside: bool  # their work does not count, and they cannot label
 
 
 @dataclass
@@ -72,6 +74,7 @@ def _member_info(member: Membership, names: dict[str, str]) -> MemberInfo:
         imported=member.stand_in,
         withdrawn=member.withdrawn,
         site_admin=user.is_superuser,
+        set_aside=member.set_aside_at is not None,
     )
 
 
@@ -108,11 +111,32 @@ class MemberView(APIView):
         return reply()
 
 
+class SetAsideView(APIView):
+    @endpoint(SetAsideEffects)
+    def get(self, request: Request, project_id: int, member_id: int) -> Response:
+        """Count what setting a member's work aside would affect."""
+        member = get_object_or_404(project_for(request, project_id, MANAGERS).memberships, pk=member_id)
+        return reply(effects_of_setting_aside(member))
+
+    @endpoint()
+    def post(self, request: Request, project_id: int, member_id: int) -> Response:
+        """Set aside all of a member's answers and decisions, and offer their items to others. Nothing is deleted."""
+        set_work_aside(get_object_or_404(project_for(request, project_id, MANAGERS).memberships, pk=member_id))
+        return reply()
+
+    @endpoint()
+    def delete(self, request: Request, project_id: int, member_id: int) -> Response:
+        """Bring back a member's work that was set aside."""
+        bring_work_back(get_object_or_404(project_for(request, project_id, MANAGERS).memberships, pk=member_id))
+        return reply()
+
+
 class InvitationsView(APIView):
     @endpoint(InvitationInfo, many=True)
     def get(self, request: Request, project_id: int) -> Response:
-        """List the invitations that can still be used, and who made each."""
-        unused = open_invitations().filter(project=project_for(request, project_id, MANAGERS)).order_by("pk")
+        """List the invitations for one person that can still be used, and who made each."""
+        project = project_for(request, project_id, MANAGERS)
+        unused = open_invitations().filter(project=project, cohort=None).order_by("pk")
         return reply([_invitation_info(each) for each in unused.select_related("created_by", "claims")])
 
     @endpoint(InvitationLink, body=NewInvitation, status=201)
@@ -141,6 +165,7 @@ class InvitationView(APIView):
 routes = [
     path("members/", MembersView.as_view()),
     path("members/<int:member_id>/", MemberView.as_view()),
+    path("members/<int:member_id>/set-aside/", SetAsideView.as_view()),
     path("invitations/", InvitationsView.as_view()),
     path("invitations/<int:invitation_id>/", InvitationView.as_view()),
 ]

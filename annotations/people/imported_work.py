@@ -3,6 +3,7 @@
 from django.contrib.auth.models import User
 from django.db.models import F
 
+from annotations.core.access import refuse_if_set_aside
 from annotations.core.locking import locked, refuse_while_releasing
 from annotations.models import HELD, WORK, Membership, Role
 from annotations.people.members import join_project
@@ -15,6 +16,8 @@ def take_over_work(author: Membership, user: User) -> None:
     with locked(author.project) as project:
         refuse_while_releasing(project)
         author.refresh_from_db()
+        for member in project.memberships.filter(user__in=[author.user_id, user.pk]):
+            refuse_if_set_aside(member)
         theirs = project.tasks.filter(annotator=author.user_id)
         own = project.tasks.filter(annotator=user, trial=WORK, draw__in=theirs.values("draw"))
         if own.exclude(latest=None).exists():

@@ -1,7 +1,7 @@
 """The links that let people into a project, or make the site's first admin."""
 
 import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -10,11 +10,14 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotations.core.locking import locked
-from annotations.models import Invitation, Membership, Project, Role
+from annotations.models import Cohort, Invitation, Membership, Project, Role
+from annotations.people.cohorts import take_place
 from annotations.people.imported_work import take_over_work
 from annotations.people.members import join_project
 from api_base.refusals import Conflict, Refusal
 from formats.digests import text_digest
+
+CLOSED_COHORT_LINK = "This link has expired or was withdrawn. Ask whoever gave it to you."
 
 
 def invite(
@@ -36,6 +39,34 @@ def invite(
         expires_at=timezone.now() + timedelta(days=settings.INVITATION_DAYS),
     )
     return invitation, token
+
+
+@transaction.atomic
+def invite_cohort(cohort: Cohort, expires_at: datetime | None, created_by: User, created_with_token: int | None) -> str:
+    """Save a new cohort with the invitation that is its link. Returns the link's secret."""
+    if cohort.shared_code and not cohort.quota:
+        raise Refusal("Say after how many pages the completion code is given.")
+    invitation, token = invite(cohort.project, Role.ANNOTATOR, None, created_by, created_with_token)
+    cohort.token_digest = invitation.token_digest
+    cohort.save()
+    invitation.cohort = cohort
+    invitation.expires_at = expires_at or invitation.expires_at
+    invitation.save()
+    return token
+
+
+def withdraw_cohort_link(cohort: Cohort) -> None:
+    """A cohort that nobody has joined goes with its link."""
+    with locked(cohort.project):
+        Invitation.objects.filter(cohort=cohort).delete()
+        if not cohort.members.exists():
+            cohort.delete()
+
+
+def refuse_if_closed(cohort_id: int) -> None:
+    """To be sure that the link stays open, hold the project's lock."""
+    if not open_invitations().filter(cohort=cohort_id).exists():
+        raise Refusal(CLOSED_COHORT_LINK)
 
 
 @transaction.atomic
@@ -63,7 +94,8 @@ def open_invitations() -> QuerySet[Invitation]:
 
 
 def find_invitation(token: str) -> Invitation:
-    invitation = open_invitations().filter(token_digest=text_digest(token)).first()
+    """A paid crowd's link is not found, since it takes a worker's id and never an existing account."""
+    invitation = open_invitations().filter(token_digest=text_digest(token), cohort__quota=None).first()
     if not invitation or (not invitation.project and User.objects.filter(is_superuser=True).exists()):
         raise Refusal("This link has been used, has expired or was withdrawn. Ask for a new one.")
     return invitation
@@ -80,6 +112,11 @@ def accept_invitation(invitation: Invitation, user: User) -> None:
         theirs = project.memberships.filter(user=user)
         if theirs.filter(active=False, removed_at__gte=invitation.created_at).exists():
             raise Refusal("You were removed from this project after this link was made. Ask its admin to restore you.")
+        if invitation.cohort_id:
+            refuse_if_closed(invitation.cohort_id)
+            if not theirs.filter(active=True).exists():
+                take_place(project.cohorts.get(pk=invitation.cohort_id), user)
+            return
         if not invitation.claims and theirs.filter(active=True).exists():
             raise Conflict("You are in this project already, so the link is still good for someone else.")
         _use_up(invitation, user)
@@ -96,10 +133,10 @@ def _use_up(invitation: Invitation, user: User) -> None:
         raise Conflict("This link has just been used or withdrawn. Ask for a new one.")
 
 
-def claim_authorship(invitation: Invitation, author: Membership, username: str, password: str) -> User:
+def claim_authorship(invitation: Invitation, author: Membership, username: str, hashed_password: str) -> User:
     """The account that holds someone's imported work becomes one that they can sign in to."""
     user = author.user
-    user.set_password(password)
+    user.password = hashed_password
     with locked(author.project) as project:
         _use_up(invitation, user)
         user.username = User.normalize_username(username)

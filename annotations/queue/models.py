@@ -12,6 +12,7 @@ from corpus.models import Book, Page
 RANDOM = "random"
 # A task's `trial` is this for real work. Practice and checks on known answers have other numbers, and are never data.
 WORK = 0
+SET_ASIDE = 2**31 - 1  # the trial of work that an admin has set aside, which is no data either
 
 
 class Item(models.Model):

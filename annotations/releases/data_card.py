@@ -27,7 +27,7 @@ _OUTCOMES = {
     "majority": "The majority decided",
     "one-person": "One person's answers were taken as right",
     "disputed": "Its annotators differ, and nobody has decided",
-    "stale": "An answer changed after it was decided",
+    "stale": "An answer changed, or work was set aside, after it was decided",
     "skipped": "All who saw it skipped it",
     "unfinished": "It still waited for another annotator",
     "sent-back": "An answer was sent back, and had not been given again",
@@ -100,6 +100,7 @@ def _counts(items: Items, manifest: Manifest) -> list[str]:
         f"A {items.unit} lies in one split, and stays there in the project's later releases.",
         *items.describe_splits(manifest),
         warning if manifest["options"]["unfinished"] else "",
+        _set_aside(manifest["people_set_aside"]),
         markdown_table(
             ["Why a page is gold", "Pages"], [(_OUTCOMES[why], count) for why, count in manifest["methods"].items()]
         ),
@@ -107,6 +108,13 @@ def _counts(items: Items, manifest: Manifest) -> list[str]:
             ["Why a page is left out", "Pages"], [(_OUTCOMES[why], n) for why, n in manifest["left_out"].items()]
         ),
     ]
+
+
+def _set_aside(people: int) -> str:
+    if not people:
+        return ""
+    whose = "one person" if people == 1 else f"{people:,} people"
+    return f"An admin had set aside all the work of {whose}. It is in none of these files or figures."
 
 
 def _statistics(manifest: Manifest) -> list[str]:

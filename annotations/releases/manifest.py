@@ -44,6 +44,7 @@ def describe_release(release: Release, snapshot: ReleaseSnapshot, gold: GoldStan
         "splits": {split: _split_figures(gold, split) for split in SPLITS},
         "methods": gold.outcomes(in_gold=True),
         "left_out": gold.outcomes(in_gold=False),
+        "people_set_aside": snapshot.moment.get("people_set_aside", 0),
         "strategies": dict(Counter(row["strategy"] for row in sampled)),
         "random_sample": sum(row["random_sample"] for row in sampled),
         "runs": {},  # filled in below by a kind whose items come from rankers' runs

@@ -42,6 +42,7 @@ def note_moment(project: Project, pseudonyms: bool) -> Moment:
         "project": {"name": project.name, "target": project.target},
         "labels": [{name: getattr(label, name) for name in _LABEL_FIELDS} for label in now.labels.values()],
         "names": {str(user): now.author_name(username) for user, username in members},
+        "people_set_aside": project.memberships.exclude(set_aside_at=None).count(),
         "unfinished_draws": sorted(unfinished_draws(project)),
         "text_versions": {str(page): version for page, version in corrected.values_list("page", "page__text_version")},
         "random_sample_end": now.random_sample_end,

@@ -17,7 +17,7 @@ _VERSION = 2  # raise it when books would be indexed differently, so that existi
 def fingerprints(project: Project, index: NameIndex) -> dict[int, str]:
     """By book, for each that has an answer, gold or a model's mentions."""
     answered = project.tasks.filter(LABELLED_WORK)
-    decided = project.draws.filter(gold__isnull=False)
+    decided = project.draws.filter(gold__set_aside=False)
     sent_back = Feedback.objects.filter(draw__project=project).exclude(comment="")
     of_people = _by_book(
         answers=answered.values_list("draw__book").annotate(Count("pk"), Sum("latest")),

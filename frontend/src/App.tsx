@@ -7,6 +7,7 @@ import { OtherUserSignedIn } from "./account/OtherUserSignedIn";
 import { ResetPassword } from "./account/ResetPassword";
 import { SignedInContext, storagePrefix, useTabSession } from "./account/session";
 import { NoAdminYet, SignIn } from "./account/SignIn";
+import { WorkerEntrance } from "./account/WorkerEntrance";
 import { CaseScreen } from "./adjudication/CaseScreen";
 import { tryAgain } from "./api/queryClient";
 import type { Account } from "./api/types";
@@ -143,6 +144,8 @@ export function App(): VNode {
     return <OtherUserSignedIn was={previousUser} now={session.user} onSignIn={onSignIn} />;
   const invitation = /^join\/(.+)$/.exec(path)?.[1];
   if (invitation) return <Join token={invitation} user={session.user} onSignIn={onSignIn} />;
+  const crowdToken = /^crowd\/(.+)$/.exec(path)?.[1];
+  if (crowdToken) return <WorkerEntrance token={crowdToken} user={session.user} />;
   const resetToken = /^reset\/(.+)$/.exec(path)?.[1];
   if (resetToken) return <ResetPassword token={resetToken} />;
   if (session.user) return <SignedInScreens user={session.user} path={path} />;

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from django.contrib import auth
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
 from django.contrib.auth.password_validation import validate_password
 from django.db import transaction
@@ -16,6 +17,7 @@ from rest_framework.views import APIView
 
 from annotations.blindness.hidden_results import hidden_from_annotators
 from annotations.models import Invitation, Role
+from annotations.people.cohorts import refuse_if_full
 from annotations.people.invitations import accept_invitation, claim_authorship, find_invitation
 from api_base.refusals import Conflict
 from api_base.views import checked, endpoint, reply, signed_in
@@ -69,6 +71,7 @@ class Offer:
     role: Role
     author: str  # whose imported work the new account takes over, if anyone's
     hidden: str  # what the role hides from them, even if another project shows it
+    cohort: bool  # the link is for a whole class
 
 
 def _session(request: Request) -> Session:
@@ -95,21 +98,23 @@ def _offer(invitation: Invitation) -> Offer:
         role=Role(invitation.role),
         author=author,
         hidden=hidden,
+        cohort=invitation.cohort_id is not None,
     )
 
 
-@transaction.atomic
 def _join_as_new(invitation: Invitation, username: str, password: str) -> User:
     author = invitation.claims
     username = User.normalize_username(username)
-    lock_name(User, username)
-    if is_taken(User.objects.all(), username, "username", but=author.user_id if author else None):
-        raise Conflict("That name is taken. If it is yours, sign in and open the link again.")
-    if author:
-        return claim_authorship(invitation, author, username, password)
-    user = User.objects.create_user(username, password=password)
-    accept_invitation(invitation, user)
-    return user
+    hashed = make_password(password)  # slow, so a class that joins at once must not do it in turn
+    with transaction.atomic():
+        lock_name(User, username)
+        if is_taken(User.objects.all(), username, "username", but=author.user_id if author else None):
+            raise Conflict("That name is taken. If it is yours, sign in and open the link again.")
+        if author:
+            return claim_authorship(invitation, author, username, hashed)
+        user = User.objects.create(username=username, password=hashed)
+        accept_invitation(invitation, user)
+        return user
 
 
 class SigningInView(APIView):
@@ -148,7 +153,10 @@ class JoinView(SigningInView):
     @endpoint(Offer)
     def get(self, request: Request, token: str) -> Response:
         """Find out which project and role an invitation is for."""
-        return reply(_offer(find_invitation(token)))
+        invitation = find_invitation(token)
+        if invitation.cohort and not invitation.cohort.members.filter(member__user=request.user.pk).exists():
+            refuse_if_full(invitation.cohort)
+        return reply(_offer(invitation))
 
     @endpoint(Offer, body=NewAccount)
     def post(self, request: Request, token: str) -> Response:

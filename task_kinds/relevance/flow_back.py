@@ -26,7 +26,7 @@ class FlowBackResult:
     pages: int
     answers: int  # those that are new to the page project
     pages_with_other_verse: int  # left out, as are pages on which judges differ
-    strangers: list[str]  # judges who are not members of the page project
+    strangers: list[str]  # judges who are not members of the page project, or whose work there is set aside
 
 
 def flow_back(project: Project, label: Label, by: User) -> FlowBackResult:
@@ -45,7 +45,7 @@ def flow_back(project: Project, label: Label, by: User) -> FlowBackResult:
     pages = set(target.pool.filter(page__in=rejected.keys() - with_other_verse).values_list("page", flat=True))
     judgments = snapshot.answers().filter(task__draw__page__in=pages, label__name=_NOT_POETRY)
     authors = sorted(set(judgments.values_list("task__annotator", "task__annotator__username", "task__draw__page")))
-    members = {member.user_id: member for member in target.memberships.all()}
+    members = {member.user_id: member for member in target.memberships.filter(set_aside_at=None)}
     comment = f"Judged not to be poetry in “{project}”."
     answers = (
         ImportedAnswer(

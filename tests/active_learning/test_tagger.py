@@ -171,6 +171,22 @@ def test_a_worse_model_is_listed_but_not_used(trained, monkeypatch):
     assert "model 1 stays in use" in learning["jobs"][0]["message"]
 
 
+def test_a_model_is_replaced_afresh_once_work_that_it_learned_is_set_aside(team, monkeypatch):
+    anna = team.add("anna")
+    for _ in range(4):
+        [task] = team.held_tasks(anna)
+        team.mark(anna, task, *spans_in(task["page"]["text"]))
+    label_stories(team, 12)
+    run_jobs()
+    earlier = team.project.entity_models.get()
+    monkeypatch.setattr(retraining, "_STEPS_AFRESH", 1)  # so that it is the worse model
+    team.admin.post(team.aside_route(anna))
+    run_jobs()
+    model = team.project.entity_models.first()
+    assert (model.number, model.warm_from, model.accepted) == (2, None, True)
+    assert model.pages < earlier.pages
+
+
 def test_gold_is_learned_in_place_of_the_answer_and_test_books_never(team, monkeypatch):
     setups = []
     monkeypatch.setattr(

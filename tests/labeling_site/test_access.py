@@ -29,7 +29,7 @@ OWN = {"annotator"}  # whose task or token it is
 
 # The first that matches holds. P stands for a project, and ID for any parameter.
 RULES = [
-    (r"\w+ (session/|schema/|join/ID/|reset/ID/)", ANYONE),
+    (r"\w+ (session/|schema/|join/ID/|crowd/ID/|reset/ID/)", ANYONE),
     (r"DELETE account/tokens/ID/", OWN),
     (r"\w+ account/.*|GET (projects|collections|evaluations)/", SIGNED_IN),
     (r"\w+ (accounts|jobs|uploads|sample)/.*|\w+ collections/ID/imports/|POST P/(imports|find-poems)/", SITE_ADMIN),
@@ -56,6 +56,8 @@ RULES = [
     (r"GET P/tasks/ID/", OWN),
     (r"GET P/tasks/ID/annotations/", OWN),  # a practice answer, which is nobody's data
     (r"GET P/(guidelines/|annotations/)?|POST P/guidelines/seen/", MEMBERS),
+    (r"GET P/completion/|POST P/welcome/", MEMBERS),
+    (r"GET P/(cohorts/|workers/.*|members/ID/set-aside/)", MANAGERS),
     (r"POST P/(next|annotations|labels)/|GET P/last-step/", LABELLERS),
     (r"GET P/(transcriptions/apply|invitations|imports|operations|suggesters/ID/estimate)/", MANAGERS),
     (r"POST P/names/index/", READERS),

@@ -39,6 +39,8 @@ def parameters(route, ids):
     values |= {"task_id": ids["span_task_id"]} if kind == "span" else {}
     values |= {"task_id": ids["roles_task_id"]} if kind == "line-roles" else {}
     values |= {"token": ids["reset"]} if "reset/" in route else {}
+    values |= {"token": ids["crowd_token"]} if "/crowd/" in route else {}
+    values |= {"member_id": ids["worker_member_id"]} if "/workers/" in route else {}
     return {name: values[name] for name in re.findall(r"{(\w+)}", route)}
 
 

@@ -91,6 +91,9 @@ class Team:
     def ids(self, *members):
         return [self.project.memberships.get(user=member.user).pk for member in members]
 
+    def aside_route(self, member):
+        return f"{self.path}members/{self.ids(member)[0]}/set-aside/"
+
     def batch(self, *people, route="batches/", expect=None, **fields):
         body = {"name": f"Batch {self.project.batches.count() + 1}", "source": "mix", "people": self.ids(*people)}
         return self.admin.post(self.path + route, expect, **body | fields)

@@ -15,6 +15,7 @@ from django.db import connection, transaction
 from active_learning.models import EntityModel, LikelySpanError
 from annotations.models import Project
 from annotations.people.members import join_project
+from annotations.people.workers import enter_as_worker, find_crowd
 from corpus.actions import collection_named, store_book
 from corpus.storage import delete_folder, listing
 from entities.models import Name
@@ -139,6 +140,9 @@ def _pages(team, people):
     admin.post(team.path + "audits/")
     run_jobs()
     invitation = admin.post(team.path + "invitations/", role="annotator")
+    crowd = admin.post(team.path + "cohorts/", name="Crowd", places=5, quota=3)
+    crowd_token = crowd["link"].rsplit("/", 1)[1]
+    enter_as_worker(find_crowd(crowd_token), "W1", "key")
     return {
         "page": team.project.pk,
         "page_id": tasks[2]["page"]["id"],
@@ -150,6 +154,9 @@ def _pages(team, people):
         "member_id": team.ids(annotator)[0],
         "invitation_id": invitation["id"],
         "token": invitation["link"].rsplit("/", 1)[1],
+        "cohort_id": crowd["id"],
+        "crowd_token": crowd_token,
+        "worker_member_id": admin.get(team.path + "workers/")[0]["member"],
         "release_id": release["id"],
         "other_id": release["id"],
         "job_id": team.project.releases.get().job_id,

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import uuid
 import zipfile
 
@@ -148,6 +149,46 @@ def test_a_majority_settles_a_dispute_and_that_can_be_undone(project):
     settling = project.team.report("operations")["operations"][0]
     project.admin.post(f"{project.path}operations/{settling['id']}/undo/")
     assert project.team.case(disputed)["standing"] == "disputed"
+
+
+def test_work_that_is_set_aside_is_nowhere_until_it_is_brought_back(project):
+    admin, team = project.admin, project.team
+    first, second = project.example.exported
+    cara = team.add("cara")
+    disputed = project.disagree_on_the_last()
+    team.decide(disputed, **project.second)
+    release, _ = project.release("before")
+
+    def exports():
+        names = [name for name in kind_of(team.project).exports if not name.endswith((".zip", ".json"))]
+        return {name: admin.download(f"{project.path}export/{name}") for name in names}
+
+    def state():
+        old_release = admin.download(f"{project.path}releases/{release}/download/")
+        return old_release, exports(), team.report("progress"), team.report("agreement"), team.case(disputed)
+
+    before = state()
+    admin.post(team.aside_route(project.ben))
+    old_release, files, progress, agreement, case = state()
+    assert old_release == before[0]
+    assert sorted(project.read(files[project.example.main_export])) == sorted([first, second, first])
+    assert not [name for name, content in files.items() if re.search(rb"\bben\b", content)]
+    assert (progress["disputed"], agreement["overall"]["scores"]["pages"]) == (1, 0)
+    assert (case["standing"], len(case["versions"])) == ("stale", 1)
+    assert {each["annotator"] for each in team.report("annotations")["answers"]} == {"anna"}
+
+    assert len(team.held_tasks(cara, preload=3)) == 3
+    admin.send("delete", team.aside_route(project.ben))
+    assert team.held_tasks(cara) == []
+    assert state() == before
+
+    admin.post(team.aside_route(project.ben))
+    project.answer_all(cara, project.first)
+    _, files = project.release("aside")
+    manifest = json.loads(files.read("manifest.json"))
+    assert (len(manifest["people"]), manifest["people_set_aside"]) == (2, 1)
+    assert len(project.read(files.read("annotations.jsonl"))) == 4
+    assert "set aside all the work of one person" in files.read("README.md").decode()
 
 
 def test_a_known_answer_scores_practice(project):

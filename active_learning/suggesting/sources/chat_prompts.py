@@ -40,6 +40,7 @@ def new_state(project: Project, example_count: int) -> dict[str, Any]:
         "label_ids": dict(project.labels.filter(name__in=prompt.task.labels).values_list("name", "pk")),
         "example_count": example_count,
         "answer_count": project.answer_count,
+        "set_aside": _set_aside(project),
         "seen_books": sorted({example.book for example in prompt.examples}),
         "seen_pages": sorted(pages | sharing_a_poem_with(project, pages)),
     }
@@ -50,13 +51,19 @@ def prompt_of(suggester: Suggester) -> Prompt:
 
 
 def is_outdated(suggester: Suggester) -> bool:
-    """Whether the guidelines or labels have changed, or it lacks examples and pages have been labelled since."""
+    """Whether the guidelines or labels have changed, or it would now be given more or other examples."""
     project = suggester.project
     stored = prompt_of(suggester)
     lacks_examples = len(stored.examples) < suggester.state["example_count"]
     if lacks_examples and project.answer_count > suggester.state["answer_count"]:
         return True
+    if stored.examples and _set_aside(project) != suggester.state.get("set_aside", []):
+        return True
     return stored.instructions != _without_examples(project).instructions
+
+
+def _set_aside(project: Project) -> list[int]:
+    return list(project.memberships.exclude(set_aside_at=None).order_by("pk").values_list("pk", flat=True))
 
 
 def _without_examples(project: Project) -> Prompt:

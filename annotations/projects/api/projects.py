@@ -102,6 +102,9 @@ class ProjectInfo:
     my_guidelines_seen: int
     my_batches: list[MyBatch]
     my_sent_back: int
+    my_welcome_due: bool  # you get no task until you have said that you have read the guidelines
+    my_quota: int | None  # for a paid worker, how many items earn the completion code
+    my_work_set_aside: bool
 
 
 def project_infos(user: User, **filters: int) -> list[ProjectInfo]:
@@ -139,6 +142,9 @@ def _project_info(project: Project, user: User, member: Membership) -> ProjectIn
         my_guidelines_seen=member.guidelines_seen,
         my_batches=my_batches(participations_in_order(project, user.pk)),
         my_sent_back=project.tasks.filter(annotator=user, sent_back__isnull=False).count(),
+        my_welcome_due=member.welcome_due,
+        my_quota=member.quota,
+        my_work_set_aside=member.set_aside_at is not None,
     )
 
 

@@ -30,8 +30,9 @@ export function Join({ token, user, onSignIn }: { token: string; user: Account |
   const asMyself = user && alternative !== "new account";
   async function join({ text }: FormValues): Promise<void> {
     const account = { username: text("username"), password: text("password") };
-    await call(api.POST("/api/join/{token}/", { params, body: asMyself ? (undefined as never) : account }));
-    location.replace(siteUrl(""));
+    const body = asMyself ? (undefined as never) : account;
+    const { cohort, project } = await call(api.POST("/api/join/{token}/", { params, body }));
+    location.replace(siteUrl(cohort ? `projects/${project}/label` : ""));
   }
   return (
     <CardPage title={offer.project ? `Join “${offer.project_name}”` : "Create the admin"}>

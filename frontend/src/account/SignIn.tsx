@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { api, call } from "../api/client";
 import { Field, Form, type FormValues } from "../ui/forms";
 import { CardPage } from "./CardPage";
+import { hasWorkedHere } from "./workerKeys";
 
 export function Credentials({ isNew }: { isNew?: boolean }): VNode {
   return (
@@ -36,6 +37,7 @@ export function SignIn({ onDone }: { onDone: () => void }): VNode {
           Unsent answers are waiting in this browser. They will be sent when their author signs in.
         </p>
       )}
+      {hasWorkedHere() && <p class="notice">Paid workers have no password. Open your study’s link again to go on.</p>}
       <p class="muted">
         No account? Ask a project’s admin for an invitation. If you have forgotten your password, ask the site’s admin.
       </p>

@@ -10,7 +10,7 @@ export const CASE_FILTERS = {
   stale: {
     name: "Stale",
     empty: "No decision is out of date",
-    about: "An answer has changed since these were decided.",
+    about: "An answer has changed, or work has been set aside, since these were decided.",
   },
   waiting: {
     name: "Waiting",

@@ -644,6 +644,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/crowd/{token}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Find out what a link for paid workers asks of them. It is refused if no newcomer can join. */
+        get: operations["get_crowd"];
+        put?: never;
+        /** @description Join as a paid worker with a new account, or come back with the same id and key. It sets a session cookie. */
+        post: operations["post_crowd"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/evaluations/": {
         parameters: {
             query?: never;
@@ -1723,6 +1741,59 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/cohorts/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description List the links for classes and crowds, with how many people have joined by each. */
+        get: operations["get_cohorts"];
+        put?: never;
+        /** @description Make one link by which many people join as annotators. It is shown only now. */
+        post: operations["post_cohorts"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/cohorts/{cohort_id}/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Withdraw a link, so that nobody else can join by it. Those who have joined go on. */
+        delete: operations["delete_cohort"];
+        options?: never;
+        head?: never;
+        /** @description Change how many people may join by a link. */
+        patch: operations["patch_cohort"];
+        trace?: never;
+    };
+    "/api/projects/{project_id}/completion/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Get your completion code, if you are a paid worker and have earned it. */
+        get: operations["get_completion"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/dashboard/": {
         parameters: {
             query?: never;
@@ -2101,7 +2172,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description List the invitations that can still be used, and who made each. */
+        /** @description List the invitations for one person that can still be used, and who made each. */
         get: operations["get_invitations"];
         put?: never;
         /** @description Make an invitation link. It is shown only now, and works once, for as long as you are an admin here. */
@@ -2303,6 +2374,25 @@ export interface paths {
         post?: never;
         /** @description Withdraw all the answers of an imported author who cannot sign in. */
         delete: operations["delete_memberanswers"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/members/{member_id}/set-aside/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Count what setting a member's work aside would affect. */
+        get: operations["get_setaside"];
+        put?: never;
+        /** @description Set aside all of a member's answers and decisions, and offer their items to others. Nothing is deleted. */
+        post: operations["post_setaside"];
+        /** @description Bring back a member's work that was set aside. */
+        delete: operations["delete_setaside"];
         options?: never;
         head?: never;
         patch?: never;
@@ -3319,6 +3409,74 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/welcome/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Say that you have read the instructions and guidelines. Whoever joins by a cohort's link must do so first. */
+        post: operations["post_welcome"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/workers/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description List the paid workers, with their ids and the codes that they have earned. */
+        get: operations["get_workers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/workers/{member_id}/code/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Give a worker their completion code now, however few items they have labelled. They get no more. */
+        post: operations["post_workercode"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/workers/workers.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Download the list of paid workers and their codes. */
+        get: operations["get_workersfile"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/reset/{token}/": {
         parameters: {
             query?: never;
@@ -4159,6 +4317,25 @@ export interface components {
              */
             cause?: "ambiguous" | "mistake" | "";
         };
+        CohortInfo: {
+            id: number;
+            name: string;
+            places: number;
+            joined: number;
+            quota: number | null;
+            /** Format: date-time */
+            expires_at: string | null;
+        };
+        CohortLink: {
+            id: number;
+            name: string;
+            places: number;
+            joined: number;
+            quota: number | null;
+            /** Format: date-time */
+            expires_at: string | null;
+            link: string;
+        };
         CollectionInfo: {
             id: number;
             name: string;
@@ -4180,6 +4357,9 @@ export interface components {
             changed: number;
             labels: components["schemas"]["LabelChange"][];
             pages: components["schemas"]["PageChange"][];
+        };
+        Completion: {
+            code: string | null;
         };
         Confusion: {
             first: string;
@@ -4256,6 +4436,11 @@ export interface components {
              * @enum {string}
              */
             what: "lines" | "title" | "author";
+        };
+        CrowdOffer: {
+            project: number;
+            project_name: string;
+            quota: number;
         };
         Decade: {
             decade: string;
@@ -5169,6 +5354,7 @@ export interface components {
             imported: boolean;
             withdrawn: boolean;
             site_admin: boolean;
+            set_aside: boolean;
         };
         Mended: {
             places: number;
@@ -5465,6 +5651,24 @@ export interface components {
             pass_mark?: number | null;
             /** @default false */
             for_newcomers?: boolean;
+        };
+        NewCohortRequest: {
+            /** @description How many people may join. */
+            places: number;
+            /** @description Only admins see it. */
+            name: string;
+            /**
+             * Format: date-time
+             * @description By default, in a week.
+             */
+            expires_at?: string;
+            /** @description For a paid crowd: how many items a worker labels to earn a completion code. Null for a class. */
+            quota?: number | null;
+            /**
+             * @description The code that every worker gets, such as a Prolific study's. If blank, each gets their own.
+             * @default
+             */
+            shared_code?: string;
         };
         NewCollectionRequest: {
             name: string;
@@ -5926,6 +6130,7 @@ export interface components {
             role: "admin" | "annotator" | "researcher";
             author: string;
             hidden: string;
+            cohort: boolean;
         };
         Offered: {
             pages: number;
@@ -6076,6 +6281,21 @@ export interface components {
             /** @description Their ids. */
             pages?: number[];
         };
+        PaidWorker: {
+            worker_id: string;
+            cohort: string;
+            username: string;
+            member: number;
+            /** Format: date-time */
+            joined_at: string;
+            quota: number;
+            labelled: number;
+            skipped: number;
+            /** Format: date-time */
+            completed_at: string | null;
+            code: string;
+            set_aside: boolean;
+        };
         PairAgreement: {
             scores: components["schemas"]["Scores"];
             positive_or_not: components["schemas"]["Scores"] | null;
@@ -6182,6 +6402,10 @@ export interface components {
              * @default
              */
             comment_before?: string;
+        };
+        PatchedCohortChangesRequest: {
+            /** @description How many people may join. */
+            places?: number;
         };
         PatchedEntityChangesRequest: {
             name?: string;
@@ -6672,6 +6896,9 @@ export interface components {
             my_guidelines_seen: number;
             my_batches: components["schemas"]["MyBatch"][];
             my_sent_back: number;
+            my_welcome_due: boolean;
+            my_quota: number | null;
+            my_work_set_aside: boolean;
         };
         QuerySummary: {
             id: number;
@@ -6985,6 +7212,12 @@ export interface components {
         Session: {
             user: components["schemas"]["Account"] | null;
             needs_first_admin: boolean;
+        };
+        SetAsideEffects: {
+            answers: number;
+            decided: number;
+            known: number;
+            assigned: number;
         };
         Settled: {
             pages: number;
@@ -7474,6 +7707,11 @@ export interface components {
             whole_books: number;
             years: number[];
             checked: boolean;
+        };
+        WorkerEntryRequest: {
+            worker_id: string;
+            /** @description A random secret that the browser keeps, to come back with. */
+            key: string;
         };
         WorkerInfo: {
             /**
@@ -8808,6 +9046,52 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+        };
+    };
+    get_crowd: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                token: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CrowdOffer"];
+                };
+            };
+        };
+    };
+    post_crowd: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                token: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WorkerEntryRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CrowdOffer"];
+                };
             };
         };
     };
@@ -10806,6 +11090,119 @@ export interface operations {
             };
         };
     };
+    get_cohorts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CohortInfo"][];
+                };
+            };
+        };
+    };
+    post_cohorts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewCohortRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CohortLink"];
+                };
+            };
+        };
+    };
+    delete_cohort: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    patch_cohort: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                cohort_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedCohortChangesRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    get_completion: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Completion"];
+                };
+            };
+        };
+    };
     get_dashboard: {
         parameters: {
             query?: {
@@ -11790,6 +12187,70 @@ export interface operations {
         };
     };
     delete_memberanswers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                member_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    get_setaside: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                member_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SetAsideEffects"];
+                };
+            };
+        };
+    };
+    post_setaside: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                member_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    delete_setaside: {
         parameters: {
             query?: never;
             header?: never;
@@ -13701,6 +14162,89 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Applied"];
+                };
+            };
+        };
+    };
+    post_welcome: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    get_workers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PaidWorker"][];
+                };
+            };
+        };
+    };
+    post_workercode: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                member_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    get_workersfile: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
                 };
             };
         };

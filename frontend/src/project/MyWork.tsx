@@ -13,11 +13,16 @@ import { ActionButton } from "../ui/forms";
 import { Shell } from "../ui/Shell";
 import { Empty, Loaded } from "../ui/states";
 
+function labelLinkText({ my_labelled, my_skipped, my_quota }: Project): string {
+  if (my_quota !== null && my_labelled >= my_quota) return "Show my completion code";
+  return my_labelled + my_skipped ? "Go on labelling" : "Start labelling";
+}
+
 export function LabelLink({ project }: { project: Project }): VNode | null {
   if (project.my_role === "researcher") return null;
   return (
     <a class="button primary" href={siteUrl(`projects/${project.id}/label`)}>
-      {project.my_labelled + project.my_skipped ? "Go on labelling" : "Start labelling"}
+      {labelLinkText(project)}
     </a>
   );
 }

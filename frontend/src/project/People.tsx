@@ -9,9 +9,12 @@ import type { Member, Role } from "../api/types";
 import { count, plural } from "../format";
 import { Secret } from "../ui/forms";
 import { Loaded, Problem } from "../ui/states";
+import { CohortLinks } from "./CohortLinks";
 import { Invitations } from "./Invitations";
 import { RoleChoice } from "./RoleChoice";
+import { SetAside } from "./SetAside";
 import type { TabProps } from "./tabs";
+import { Workers } from "./Workers";
 
 function statusOf(member: Member): string {
   if (!member.active) return "removed";
@@ -82,6 +85,7 @@ function Members({ project }: TabProps): VNode {
                 <tr key={member.id}>
                   <th scope="row">
                     {member.name} {statusOf(member) && <span class="tag">{statusOf(member)}</span>}{" "}
+                    {member.set_aside && <span class="tag queued">set aside</span>}{" "}
                     {member.active && member.imported && (
                       <button class="link" onClick={() => action.mutate(() => invite(member))}>
                         Invite
@@ -96,7 +100,12 @@ function Members({ project }: TabProps): VNode {
                   </td>
                   <td class="number count">{count(member.labelled)}</td>
                   <td class="number count">{count(member.skipped)}</td>
-                  <td class="number">{removalButton(member)}</td>
+                  <td>
+                    <div class="member-actions">
+                      <SetAside project={project} member={member} />
+                      {removalButton(member)}
+                    </div>
+                  </td>
                 </tr>
               ))}
             </tbody>
@@ -105,8 +114,8 @@ function Members({ project }: TabProps): VNode {
       </Loaded>
       {authorLink && <Secret label={`Link for whoever did the work of ${authorLink.name}`} value={authorLink.link} />}
       <small>
-        Someone who is removed loses access. Their work stays, and still counts. Site admins are admins of every
-        project, whether or not they are listed here.
+        Someone who is removed loses access. Their work stays, and counts unless you set it aside. Site admins are
+        admins of every project, whether or not they are listed here.
       </small>
     </section>
   );
@@ -115,8 +124,14 @@ function Members({ project }: TabProps): VNode {
 export function People({ project }: TabProps): VNode {
   return (
     <div class="columns uneven">
-      <Members project={project} />
-      <Invitations project={project} />
+      <div class="stack wide">
+        <Members project={project} />
+        <Workers project={project} />
+      </div>
+      <div class="stack wide">
+        <Invitations project={project} />
+        <CohortLinks project={project} />
+      </div>
     </div>
   );
 }

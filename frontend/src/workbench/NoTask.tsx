@@ -7,6 +7,7 @@ import { percent } from "../format";
 import { kindOf } from "../kinds/registry";
 import { siteUrl } from "../paths";
 import { Empty, Loading, Problem } from "../ui/states";
+import { CompletionCode } from "./CompletionCode";
 import { isAnswer } from "./entries";
 import { NotAMember } from "./NotAMember";
 import type { WorkbenchState } from "./state";
@@ -52,7 +53,12 @@ function reason(workbench: WorkbenchState): VNode {
   }
   if (tasks.error.value) return <Problem message={tasks.error.value} retry={() => void tasks.refresh()} />;
   if (!tasks.exhausted.value) return <Loading what="Getting pages" />;
-  return <NothingToDo workbench={workbench} />;
+  if (workbench.project.my_quota === null) return <NothingToDo workbench={workbench} />;
+  return (
+    <CompletionCode project={workbench.project.id}>
+      <NothingToDo workbench={workbench} />
+    </CompletionCode>
+  );
 }
 
 function NothingToDo({ workbench: { project, tasks, keys } }: { workbench: WorkbenchState }): VNode {
@@ -76,7 +82,11 @@ function NothingToDo({ workbench: { project, tasks, keys } }: { workbench: Workb
   return (
     <Empty title={title}>
       <p>{about}</p>
-      <a href={siteUrl("")}>Back to my work</a>
+      {project.my_quota === null ? (
+        <a href={siteUrl("")}>Back to my work</a>
+      ) : (
+        <p>If none comes, tell whoever runs the study. They can give you your completion code now.</p>
+      )}
     </Empty>
   );
 }

@@ -5,9 +5,11 @@ import { projectQuery } from "../api/queries";
 import type { Project } from "../api/types";
 import { kindOf } from "../kinds/registry";
 import { Shell } from "../ui/Shell";
-import { Loading, Problem } from "../ui/states";
+import { Empty, Loading, Problem } from "../ui/states";
+import { CompletionCode } from "./CompletionCode";
 import { NotAMember } from "./NotAMember";
 import { useWorkbench } from "./useWorkbench";
+import { Welcome } from "./Welcome";
 
 const LABELS_REFRESH_MS = 30_000;
 
@@ -23,6 +25,18 @@ export function Workbench({ id }: { id: number }): VNode {
       </Shell>
     );
   }
+  if (project?.my_work_set_aside) {
+    return (
+      <Shell title="Labelling">
+        <CompletionCode project={id}>
+          <Empty title="Your work here has been set aside">
+            <p>It is kept, but you cannot label in this project for now. Ask its admin.</p>
+          </Empty>
+        </CompletionCode>
+      </Shell>
+    );
+  }
+  if (project?.my_welcome_due) return <Welcome project={project} />;
   if (project && project.my_role !== "researcher") return <OpenWorkbench project={project} />;
   if (!project && !error) return <Loading />;
   return (

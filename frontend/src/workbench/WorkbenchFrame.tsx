@@ -15,16 +15,16 @@ import { dropFocus } from "../ui/focus";
 import { type Shortcut, useShortcuts } from "../ui/keys";
 import { Toast } from "../ui/Toast";
 import { Help, History } from "./dialogs";
-import { HeldTasks } from "./heldTasks";
 import { NewLabel } from "./NewLabel";
 import type { WorkbenchProps } from "./state";
 import { Unsent } from "./Unsent";
 
-function DoneCount({ tasks, task }: { tasks: HeldTasks; task: Task | undefined }): VNode | null {
+function DoneCount({ workbench, task }: WorkbenchProps & { task: Task | undefined }): VNode | null {
+  const { project, tasks } = workbench;
   const counts = tasks.counts.value;
   if (!counts) return null;
   const batch = counts.batches.find(({ id }) => id === task?.batch);
-  if (batch) {
+  if (batch && (batch.practice || project.my_quota === null)) {
     return (
       <span class="done-count" title={batch.name}>
         {batch.practice ? "Practice" : "Batch"}: {doneOf(batch.headway)}
@@ -33,7 +33,7 @@ function DoneCount({ tasks, task }: { tasks: HeldTasks; task: Task | undefined }
   }
   return (
     <span class="done-count">
-      {count(counts.labelled)} labelled
+      {count(counts.labelled)} {project.my_quota !== null && `of ${count(project.my_quota)} `}labelled
       {counts.skipped > 0 && `, ${count(counts.skipped)} skipped`}
     </span>
   );
@@ -58,7 +58,7 @@ function TopBar({ workbench, task, captioned }: WorkbenchProps & { task?: Task; 
         </button>
       )}
       {paused && task && <span class="tag queued">{whyBatchEnded(paused)}</span>}
-      <DoneCount tasks={tasks} task={task} />
+      <DoneCount workbench={workbench} task={task} />
       {drafts.length > 0 && (
         <button class="warning" onMouseDown={dropFocus} onClick={() => keys.history.run()}>
           {plural(drafts.length, "draft")}

@@ -1,0 +1,67 @@
+"""A class and a paid crowd, from the admin's link to the completion code."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.screens import answer
+from tests.support.site import PASSWORD, Site
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("crowd")) as site:
+        site.start(workers=False)
+        site.person = site.admin()
+        site.project = f"projects/{site.person.post('sample/')['id']}/"
+        site.key = site.person.get(site.project)["labels"][0]["key"]
+        yield site
+
+
+def test_a_student_joins_and_reads_the_guidelines_first(site, new_window):
+    site.person.post(f"{site.project}guidelines/", base_version=0, text="A hymn is verse.", rules=[])
+    window = new_window()
+    window.goto(site.person.post(f"{site.project}cohorts/", name="Seminar", places=1)["link"])
+    window.get_by_label("Username").fill("anna")
+    window.get_by_label("Password").fill(PASSWORD)
+    window.keyboard.press("Enter")
+    expect(window.get_by_text("A hymn is verse.")).to_be_visible()
+    window.get_by_role("button", name="I have read this").click()
+    answer(window, site.key)
+    expect(window.get_by_text("1 labelled")).to_be_visible()
+
+
+def test_a_worker_keeps_their_place_earns_a_code_and_is_set_aside(site, new_window):
+    admin = new_window(site.person, site)
+    admin.goto(f"{site.url}/{site.project}people")
+    admin.get_by_role("button", name="New link for many").click()
+    admin.get_by_role("dialog").get_by_label("Name").fill("Study")
+    admin.get_by_label("Places").fill("1")
+    admin.get_by_label("They are paid workers").check()
+    admin.get_by_label("Give a completion code after").fill("2")
+    admin.get_by_role("button", name="Make the link").click()
+    link = admin.get_by_label("Link for up to 1 annotator").input_value() + "?PROLIFIC_PID=5f3a&STUDY_ID=9"
+
+    worker = new_window()
+    worker.goto(link)
+    worker.get_by_role("button", name="Begin").dblclick()
+    worker.get_by_role("button", name="I have read this").click()
+    answer(worker, site.key)
+    expect(worker.get_by_text("1 of 2 labelled")).to_be_visible()
+    worker.context.clear_cookies()
+    worker.goto(link)
+    worker.get_by_role("button", name="Go on").click()
+    answer(worker, site.key)
+    code = worker.get_by_label("Your completion code").input_value()
+    worker.reload()
+    expect(worker.get_by_label("Your completion code")).to_have_value(code)
+
+    admin.reload()
+    expect(admin.get_by_role("row", name="5f3a")).to_contain_text(code)
+    member = admin.locator(".members").get_by_role("row", name="worker-")
+    member.get_by_role("button", name="Set work aside").click()
+    expect(admin.get_by_role("dialog")).to_contain_text("Their 2 answers")
+    admin.get_by_role("button", name="Set it aside").click()
+    expect(admin.get_by_role("row", name="5f3a")).to_contain_text("set aside")
+    member.get_by_role("button", name="Bring back").click()
+    admin.get_by_role("button", name="Bring it back").click()
+    expect(admin.get_by_role("row", name="5f3a")).not_to_contain_text("set aside")
