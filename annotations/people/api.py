@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.db.models import Count
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from rest_framework import serializers
@@ -39,6 +40,7 @@ class MemberInfo:
     active: bool
     labelled: int
     skipped: int
+    decided: int  # items whose present gold they decided
     can_sign_in: bool  # an imported author cannot until invited, nor can a disabled account
     imported: bool  # it holds imported work that nobody has claimed
     withdrawn: bool  # an imported author whose answers were all taken back
@@ -60,7 +62,7 @@ class InvitationLink(InvitationInfo):
     link: str
 
 
-def _member_info(member: Membership, names: dict[str, str]) -> MemberInfo:
+def _member_info(member: Membership, names: dict[str, str], decided: dict[int, int]) -> MemberInfo:
     user = member.user
     return MemberInfo(
         id=member.pk,
@@ -70,6 +72,7 @@ def _member_info(member: Membership, names: dict[str, str]) -> MemberInfo:
         active=member.active or user.is_superuser,
         labelled=member.labelled,
         skipped=member.skipped,
+        decided=decided.get(member.user_id, 0),
         can_sign_in=user.is_active,
         imported=member.stand_in,
         withdrawn=member.withdrawn,
@@ -96,7 +99,8 @@ class MembersView(APIView):
         project = project_for(request, project_id, READERS)
         members = project.memberships.select_related("user").order_by("-active", "user__username")
         names = imported_names(members)
-        return reply([_member_info(each, names) for each in members])
+        decided = dict(project.draws.filter(gold__isnull=False).values_list("gold__decided_by").annotate(Count("pk")))
+        return reply([_member_info(each, names, decided) for each in members])
 
 
 class MemberView(APIView):

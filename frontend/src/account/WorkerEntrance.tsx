@@ -53,7 +53,7 @@ export function WorkerEntrance({ token, user }: { token: string; user: Account |
         <p class="notice">This is a preview. Accept the task on Mechanical Turk, and then open its link again.</p>
       ) : (
         <Form submit={isReturning ? "Go on" : "Begin"} onSubmit={enter}>
-          <Field label="Your worker id" hint="The id by which you are paid. Only the project’s admins see it.">
+          <Field label="Your worker id" hint="Only the project’s admins see it.">
             <input
               name="worker_id"
               required

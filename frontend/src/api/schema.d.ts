@@ -5350,6 +5350,7 @@ export interface components {
             active: boolean;
             labelled: number;
             skipped: number;
+            decided: number;
             can_sign_in: boolean;
             imported: boolean;
             withdrawn: boolean;

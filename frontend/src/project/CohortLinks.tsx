@@ -133,7 +133,7 @@ function CohortLine({ project, cohort }: { project: Project; cohort: Cohort }): 
     await call(api.DELETE("/api/projects/{project_id}/cohorts/{cohort_id}/", { params })).finally(refresh);
   }
   return (
-    <li class="row spread">
+    <li class="stack cohort">
       <small>
         <b>
           <bdi>{cohort.name}</bdi>

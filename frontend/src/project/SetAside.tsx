@@ -79,10 +79,9 @@ function BringBackDialog(props: DialogProps): VNode {
 
 /** The button that sets a member’s work aside, or brings it back. */
 export function SetAside(props: Props): VNode | null {
-  const { set_aside, labelled, skipped, role } = props.member;
+  const { set_aside, labelled, skipped, decided } = props.member;
   const [asking, setAsking] = useState<"set aside" | "bring back">();
-  const mayHaveDecided = role === "admin";
-  if (!set_aside && labelled + skipped === 0 && !mayHaveDecided) return null;
+  if (!set_aside && labelled + skipped + decided === 0) return null;
   const onClose = (): void => setAsking(undefined);
   return (
     <>

@@ -75,6 +75,7 @@ def test_an_adjudicators_decisions_go_aside_with_their_work(admin):
     team.decide(task, "POETRY", known=True)
     team.admin = admin
     assert admin.get(team.aside_route(judge)) == {"answers": 0, "decided": 1, "known": 1, "assigned": 0}
+    assert [each["username"] for each in team.report("members") if each["decided"]] == ["judge"]
 
     set_aside(team, judge)
     assert (team.case(task)["standing"], team.report("progress")["positive"]) == ("stale", 0)
