@@ -7,8 +7,8 @@ from pathlib import Path
 
 from corpus import archive
 from corpus.actions import Outcome
-from corpus.boilerplate import KEPT_NOTE, is_stored_with_boilerplate
 from corpus.destinations import Destination
+from corpus.earlier_imports import BOILERPLATE_KEPT, ORDER_KEPT, is_stored_in_another_order, is_stored_with_boilerplate
 from corpus.import_report import Failure, ImportRecorder
 from corpus.libraries.importing import LibraryImport
 from corpus.metadata_rows import MetadataRows
@@ -120,13 +120,15 @@ class BookImport:
         metadata = metadata_of(files)
         digest = digest_of_files(files)
         existing = self.destination.book(files.identifier)
-        is_plain_text = files.whole and any(file.format is PLAIN for file in files.ocr)
-        if is_plain_text and existing and existing.pk and is_stored_with_boilerplate(existing):
+        if existing and existing.pk and is_stored_with_boilerplate(existing, files):
             files.keeps_boilerplate = True
-            self.report.warn(f"{files.identifier}: {KEPT_NOTE}")
+            self.report.warn(f"{files.identifier}: {BOILERPLATE_KEPT}")
         # In another encoding, the same files hold other text.
         may_differ = self._encoding and any(file.format in (PLAIN, HOCR) for file in files.ocr)
-        if existing and existing.pk and self._new_version:
+        if existing and existing.pk and is_stored_in_another_order(existing, files):
+            self.report.warn(f"{files.identifier}: {ORDER_KEPT}")
+            self._recorder.keep(existing)
+        elif existing and existing.pk and self._new_version:
             self._recorder.store_new_version(existing, self._pages(files, read_scans=True), digest, archive_id)
         elif (
             existing

@@ -56,7 +56,7 @@ def volumes_among(files: list[SourceFile]) -> list[Volume]:
     listings = [file for file in files if file.kind is Kind.METS]
     if not listings:
         return []
-    finder = _FileFinder([file for file in files if file.kind in (Kind.OCR, Kind.IMAGE)])
+    finder = _FileFinder([file for file in files if file.kind in (Kind.OCR, Kind.IMAGE)], listings)
     found = [volume for mets in listings if (volume := _volume_of(mets, finder))]
     volumes = []
     owners: dict[SourceFile, Volume] = {}
@@ -90,6 +90,9 @@ def _volume_of(mets: SourceFile, finder: "_FileFinder") -> Volume | None:
     if not read:
         return None
     volume.other_forms = [file for file in dict.fromkeys(here.values()) if file not in read]
+    if volume.other_forms:
+        names = first_few([file.place.name for file in volume.other_forms])
+        volume.notes.append(f"these files that its METS lists were not needed for its pages: {names}")
     _account_for_missing(volume)
     return volume
 
@@ -104,8 +107,11 @@ def _page_of(page: ListedPage, here: dict[ListedFile, SourceFile]) -> MetsPage:
         use = found[scan].use
         return bool(_THUMBNAILS.search(use)), bool(_ALTERED_IMAGES.match(use)), -scan.path.stat().st_size
 
-    text = min(texts, key=lambda file: FORMATS.index(file.format) if file.format else 0, default=None)
-    return MetsPage(page, text, min(scans, key=scan_rank, default=None))
+    def text_rank(text: SourceFile) -> tuple[bool, int]:
+        is_empty_markup = bool(text.damage) and not text.path.stat().st_size  # some libraries' blank pages
+        return is_empty_markup, FORMATS.index(text.format) if text.format else 0
+
+    return MetsPage(page, min(texts, key=text_rank, default=None), min(scans, key=scan_rank, default=None))
 
 
 def _account_for_missing(volume: Volume) -> None:
@@ -137,7 +143,8 @@ def _kind_of(file: ListedFile) -> Kind:
 class _FileFinder:
     """Downloads and uploads seldom keep a library's folders, so a file that is not in its place is sought by name."""
 
-    def __init__(self, files: list[SourceFile]) -> None:
+    def __init__(self, files: list[SourceFile], listings: list[SourceFile]) -> None:
+        self._homes = {mets.place.parent for mets in listings}
         self._by_place = {file.place: file for file in files}
         self._below: dict[PurePath, list[SourceFile]] = defaultdict(list)
         for file in files:
@@ -167,7 +174,12 @@ class _FileFinder:
         return home, not zips
 
     def _index(self, folder: PurePath, with_subfolders: bool) -> dict[str, list[SourceFile]]:
-        files = [file for file in self._below.get(folder, []) if with_subfolders or file.place.parent == folder]
+        def is_within_reach(file: SourceFile) -> bool:
+            """A subfolder with a METS of its own holds another book."""
+            between = list(takewhile(lambda each: each != folder, file.place.parents))
+            return self._homes.isdisjoint(between) if with_subfolders else not between
+
+        files = filter(is_within_reach, self._below.get(folder, []))
         return map_reduce(files, lambda file: bare_name(file.place.name.removesuffix(".gz")).casefold())
 
 

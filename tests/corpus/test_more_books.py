@@ -49,6 +49,17 @@ def test_a_text_that_was_stored_with_its_licence_keeps_its_pages(database, tmp_p
     assert "header and licence, and keeps them" in notes.getvalue()
 
 
+def test_a_mets_that_comes_later_adds_numbers_but_moves_no_page(database, tmp_path):
+    folder = write(tmp_path / "lieder", {"a.xml": alto("one"), "b.xml": alto("two")})
+    run_import(folder)
+    run_import(write(folder, {"mets.xml": mets([("7", "a.xml"), ("8", "b.xml")])}))
+    write(folder, {"mets.xml": mets([("1", "b.xml"), ("2", "a.xml")])})
+    notes = io.StringIO()
+    call_command("import_books", folder, collection="Books", new_version=True, stdout=io.StringIO(), stderr=notes)
+    assert list(Page.objects.order_by("index").values_list("printed_number", "text")) == [("7", "one"), ("8", "two")]
+    assert "another order than its METS gives" in notes.getvalue()
+
+
 def test_names_in_tei_land_on_the_pages_of_its_book(admin, tmp_path):
     run_import(write(tmp_path, {"odes.xml": MARKED_TEI}))
     team = SpanTeam(admin, collections=[Collection.objects.get().pk])

@@ -49,7 +49,10 @@ def test_thumbnails_and_unlisted_files_make_no_pages(tmp_path):
     files = {"mets.xml": mets(listed), "alto/d.xml": alto("stray")} | TEXTS | SCANS | small
     pages, _, notes = read_described(tmp_path, inside("lieder", files))
     assert [shade_of(page.scan.content) for page in pages] == [1, 2, 3]
-    assert notes == ["its METS does not list these files as pages, so they were left out: d.xml"]
+    assert notes == [
+        "these files that its METS lists were not needed for its pages: z.png, y.png, x.png",
+        "its METS does not list these files as pages, so they were left out: d.xml",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -73,6 +76,12 @@ def test_a_mets_with_no_files_here_is_named(tmp_path):
     with books_under([tmp_path / "mets.xml"], notes.append) as (books, failures):
         assert (books, len(failures)) == ([], 1)
     assert "files on the web are not fetched" in notes[0]
+
+
+def test_a_mets_takes_no_pages_from_the_folder_of_another(tmp_path):
+    stray = mets([(str(number), f"https://library.example/{name}.xml") for number, name in enumerate("abc", start=7)])
+    write(tmp_path, inside("lieder", {"mets.xml": mets(PAGES)} | TEXTS) | {"other.xml": stray})
+    assert {name: numbered_texts(pages) for name, pages in read_books(tmp_path).items()} == {"lieder": IN_ORDER}
 
 
 def test_pages_may_share_one_alto_file(tmp_path):
