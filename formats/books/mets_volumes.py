@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import cache
 from itertools import takewhile
 from pathlib import PurePath, PurePosixPath
@@ -140,6 +141,12 @@ def _kind_of(file: ListedFile) -> Kind:
     return Kind.IMAGE if is_image else Kind.OCR
 
 
+class _Reach(Enum):
+    NO_SUBFOLDERS = auto()
+    SUBFOLDERS_WITHOUT_METS = auto()
+    ALL_SUBFOLDERS = auto()
+
+
 class _FileFinder:
     """Downloads and uploads seldom keep a library's folders, so a file that is not in its place is sought by name."""
 
@@ -164,20 +171,21 @@ class _FileFinder:
                 found[file] = match
         return found
 
-    def _where_to_look(self, mets: SourceFile, zips: list[str]) -> tuple[PurePath, bool]:
-        """A folder, and whether to look in those below it. Every HathiTrust volume has a 00000001.txt."""
+    def _where_to_look(self, mets: SourceFile, zips: list[str]) -> tuple[PurePath, _Reach]:
+        """Every HathiTrust volume has a 00000001.txt, so a METS that names a ZIP looks in no other."""
         home = mets.place.parent
         named = [folder for name in (mets.stem, *zips) for folder in self._folders.get(_without_namespace(name), [])]
         below = [folder for folder in named if home in folder.parents]
         if below:
-            return min(below, key=lambda folder: (len(folder.parts), folder.name != mets.stem)), True
-        return home, not zips
+            return min(below, key=lambda folder: (len(folder.parts), folder.name != mets.stem)), _Reach.ALL_SUBFOLDERS
+        return home, _Reach.NO_SUBFOLDERS if zips else _Reach.SUBFOLDERS_WITHOUT_METS
 
-    def _index(self, folder: PurePath, with_subfolders: bool) -> dict[str, list[SourceFile]]:
+    def _index(self, folder: PurePath, reach: _Reach) -> dict[str, list[SourceFile]]:
         def is_within_reach(file: SourceFile) -> bool:
-            """A subfolder with a METS of its own holds another book."""
-            between = list(takewhile(lambda each: each != folder, file.place.parents))
-            return self._homes.isdisjoint(between) if with_subfolders else not between
+            subfolders = list(takewhile(lambda each: each != folder, file.place.parents))
+            if reach is _Reach.SUBFOLDERS_WITHOUT_METS:
+                return self._homes.isdisjoint(subfolders)
+            return reach is _Reach.ALL_SUBFOLDERS or not subfolders
 
         files = filter(is_within_reach, self._below.get(folder, []))
         return map_reduce(files, lambda file: bare_name(file.place.name.removesuffix(".gz")).casefold())

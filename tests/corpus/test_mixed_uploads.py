@@ -6,6 +6,7 @@ import pytest
 
 from corpus.models import Book, Page
 from tests.support.files import hocr, write, zipped
+from tests.support.library_files import MARC, mets
 from tests.support.team import run_import, run_jobs
 
 RUSSIAN = "Белеет парус одинокой в тумане моря голубом."
@@ -82,3 +83,21 @@ def test_a_book_read_in_another_encoding_is_not_called_unchanged(database, tmp_p
 def test_a_tables_other_columns_are_named(imported):
     report = imported({"a.txt": "An ode.", "m.csv": "id,title,Shelf mark,Blank\na,Odes,PR 4834,\n"})
     assert report["warnings"] == ["m.csv: These columns were left out: Shelf mark."]
+
+
+def test_a_mets_finds_its_pages_among_loose_uploads(imported):
+    hathitrust = mets([("i", "00000001.txt"), ("ii", "00000002.txt")], MARC, whole="39015.zip")
+    contents = {
+        "mets.xml": mets([("7", "ocr/b.hocr"), ("8", "ocr/a.hocr")]),
+        "a.hocr": hocr("two"),
+        "b.hocr": hocr("one"),
+        "39015.mets.xml": hathitrust,
+        "39015.zip": zipped({"39015/00000001.txt": "Walden", "39015/00000002.txt": ""}),
+    }
+    imported(contents, dry_run=False)
+    assert list(Page.objects.order_by("book", "index").values_list("book__identifier", "printed_number", "text")) == [
+        ("39015", "i", "Walden"),
+        ("39015", "ii", ""),
+        ("ark-1-ab", "7", "one"),
+        ("ark-1-ab", "8", "two"),
+    ]

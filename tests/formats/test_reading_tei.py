@@ -118,7 +118,7 @@ def test_exported_poems_come_back_in_their_books_and_on_their_leaves(tmp_path):
     poems = [
         EncodedPoem("odes", 1, 0, "Autumn", "Season of mists\n\nWho hath", [PageStart(0, 57), PageStart(17, 58)]),
         EncodedPoem("odes", 2, 9, "", "My heart aches", [PageStart(0, 58)], author="Keats"),
-        EncodedPoem("songs", 1, 0, "", "Tyger", [PageStart(0, 3)]),
+        EncodedPoem("songs", 1, 0, "", "Tyger", [PageStart(0, 3, printed_number="xi")]),
     ]
     books = [SourceBook("odes", "Odes", "Keats", 1820), SourceBook("songs")]
     header = Header("Poems", date(2024, 1, 1), "1", books, {}, {}, "All.")
@@ -128,6 +128,7 @@ def test_exported_poems_come_back_in_their_books_and_on_their_leaves(tmp_path):
         "odes": [(57, "Autumn\n\nSeason of mists"), (58, "Who hath\n\nMy heart aches")],
         "songs": [(3, "Tyger")],
     }
+    assert [page.printed_number for pages in read_books(path).values() for page in pages] == ["", "", "xi"]
     verse = [words for each in read_documents(path, Reading()) for label, words, _ in marked(each) if label == "POETRY"]
     assert verse == ["Season of mists", "Who hath", "My heart aches", "Tyger"]
 
