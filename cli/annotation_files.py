@@ -15,10 +15,18 @@ from formats.errors import FormatError, errors_naming
 
 Files = dict[Path, list[Document]]
 
+_OTHER_SPELLINGS = {
+    "labelstudio": "label-studio",
+    "conll2012": "conll-2012",
+    "webannotation": "web-annotation",
+    "web-annotations": "web-annotation",
+    "w3c": "web-annotation",
+}
+
 
 def format_name(typed: str) -> str:
     name = typed.lower().replace("_", "-")
-    return {"labelstudio": "label-studio", "conll2012": "conll-2012"}.get(name, name)
+    return _OTHER_SPELLINGS.get(name, name)
 
 
 def add_reading_arguments(parser: ArgumentParser) -> None:

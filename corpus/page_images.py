@@ -21,6 +21,7 @@ from formats.remote_images import RemoteImage, on_canvas
 
 SIZES = {"thumb": 360, "screen": 1600, "full": 20_000}  # the longest side, in pixels
 _LARGEST_DRAWING = 3200
+_CANVAS_SIDES = (1200, 6000)
 _ARCHIVE_BUSY = "archive-busy-seconds"
 
 
@@ -51,6 +52,26 @@ def page_jpeg(page: Page, size: str, drawn: bool = False) -> Path:
         page, "full", lambda: _from_library(page, image, SIZES["full"]) if image else _from_archive(page)
     )
     return _cached(page, size, lambda: to_jpeg(load_picture(original.read_bytes(), side)))
+
+
+def canvas_size(page: Page) -> tuple[int, int]:
+    """The size of the page in a IIIF manifest: its own, unless a picture of that size would be blurred or huge."""
+    longest = max(page.width, page.height)
+    shortest_allowed, longest_allowed = _CANVAS_SIDES
+    scale = min(max(longest, shortest_allowed), longest_allowed) / longest
+    return max(1, round(page.width * scale)), max(1, round(page.height * scale))
+
+
+def canvas_jpeg(page: Page, drawn: bool = False) -> Path:
+    """The page at exactly its canvas's size. Mirador misplaces highlights on an image of any other."""
+    size = canvas_size(page)
+
+    def make() -> bytes:
+        if drawn or not page.has_scan:
+            return to_jpeg(draw_page(page.with_layout(), max(size)).resize(size))
+        return to_jpeg(load_picture(page_jpeg(page, "full").read_bytes(), max(size)).resize(size))
+
+    return _cached(page, f"canvas-{page.text_version}{'-drawn' if drawn else ''}", make)
 
 
 def _stored(name: str) -> bytes:

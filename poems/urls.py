@@ -1,6 +1,7 @@
 from poems import api, citing, page_quality
 from poems.corrections import api as corrections
 from poems.export import api as export
+from poems.iiif import api as iiif
 from poems.releases import api as releases
 from poems.works import api as works
 
@@ -12,4 +13,5 @@ urlpatterns = [
     *releases.routes,
     *page_quality.routes,
     *works.routes,
+    *iiif.routes,
 ]

@@ -25,10 +25,15 @@ def collections_with_names(user: User) -> QuerySet[Collection]:
 
 def refuse_if_part_is_hidden(project: Project, user: User) -> None:
     """The exports of a project on poems or on search results list where those are, as the hidden screens do."""
-    if project.part and project.collections.exclude(pk__in=collections_with_results(user)).exists():
+    if project.part:
+        refuse_if_poems_are_hidden(project, user, "This project's exports")
+
+
+def refuse_if_poems_are_hidden(project: Project, user: User, files: str) -> None:
+    if project.collections.exclude(pk__in=collections_with_results(user)).exists():
         raise PermissionDenied(
             "You annotate these books in another project, which hides their poems and search from you. "
-            "This project's exports would show them."
+            f"{files} would show them."
         )
 
 

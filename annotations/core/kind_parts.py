@@ -194,6 +194,12 @@ class FileOptions(Protocol):
     @property
     def licence(self) -> str: ...
 
+    @property
+    def images(self) -> str: ...
+
+    @property
+    def iiif_address(self) -> str: ...
+
 
 class ReleaseFiles(Protocol):
     """The kind's share of a release. Shared code writes the splits, sampling, decisions, agreement and guidelines."""

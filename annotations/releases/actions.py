@@ -12,7 +12,7 @@ from annotations.core.locking import locked, releases_under_way
 from annotations.core.task_kind import kind_of
 from annotations.models import LABELLED_WORK, Project, Release
 from annotations.releases.gold_standard import GoldStandard
-from annotations.releases.options import ReleaseOptions
+from annotations.releases.options import IIIF, ReleaseOptions
 from annotations.releases.records import discard_unfinished, free_name, withdraw_finished
 from annotations.releases.snapshot import AUTHORITY_LIST, ReleaseSnapshot, note_moment
 from annotations.releases.splits import store_splits
@@ -28,6 +28,10 @@ def request_release(project: Project, by: User, name: str, options: ReleaseOptio
     if unfit := [each for each in options.formats if each not in kind_of(project).release.formats]:
         raise Refusal(
             f"A {project.kind} project cannot be released as {unfit[0]}. Every release has JSON Lines and Parquet."
+        )
+    if IIIF in options.formats and not options.iiif_address:
+        raise Refusal(
+            "IIIF files name each other by their full addresses. Give the address that the release will have."
         )
     with locked(project) as project:
         if not project.tasks.filter(LABELLED_WORK).exists():

@@ -1,11 +1,13 @@
 """Making, listing, downloading, comparing and withdrawing releases."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 
 from django.http import FileResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
+from django.utils.encoding import iri_to_uri
 from django.utils.text import slugify
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -15,7 +17,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.blindness.feedback import note_download, note_release_seen
-from annotations.blindness.hidden_results import refuse_if_part_is_hidden
+from annotations.blindness.hidden_results import refuse_if_part_is_hidden, refuse_if_poems_are_hidden
 from annotations.core.access import MANAGERS, READERS, project_for, role_and_project
 from annotations.core.snapshot import Snapshot
 from annotations.core.task_kind import all_kinds
@@ -25,7 +27,7 @@ from annotations.releases.actions import discard_release, request_release, withd
 from annotations.releases.comparison import Comparison, compare_releases
 from annotations.releases.gold_standard import GoldStandard
 from annotations.releases.job_kinds import make_release
-from annotations.releases.options import ReleaseOptions
+from annotations.releases.options import IIIF, ReleaseOptions
 from annotations.releases.present_gold import gold_lines
 from annotations.releases.replies import card_html, release_download
 from annotations.releases.splits import USUAL_SHARE
@@ -34,6 +36,7 @@ from jobs.replies import JobInfo, job_infos
 from measures.splits import SPLITS
 
 _FORMATS = list(dict.fromkeys(name for kind in all_kinds() for name in kind.release.formats))
+_FOLDER_ADDRESS = re.compile(r"https?://[^/@?#]+(/[^?#]*)?")
 
 
 class GoldQuery(serializers.Serializer):
@@ -78,6 +81,17 @@ class NewRelease(SplitQuery, ReleaseFields):
         default=list,
         help_text="Further formats for a span or transcription project, besides JSON Lines and Parquet.",
     )
+    iiif_address = serializers.URLField(
+        max_length=500,
+        allow_blank=True,
+        default="",
+        help_text="For the format iiif: the address that the release's folder will have on the web.",
+    )
+
+    def validate_iiif_address(self, address: str) -> str:
+        if address and not _FOLDER_ADDRESS.fullmatch(address):
+            raise serializers.ValidationError("Give a folder's address, such as https://example.org/poems/v1.")
+        return iri_to_uri(address).rstrip("/")
 
 
 @dataclass
@@ -237,6 +251,8 @@ class DownloadView(FileView):
     def get(self, request: Request, project_id: int, release_id: int) -> FileResponse:
         """Download a release's ZIP. The file is checked against its checksum before it is sent."""
         release = _finished(request, project_id, release_id)
+        if IIIF in release.options.get("formats", ()):
+            refuse_if_poems_are_hidden(release.project, signed_in(request), "This release's IIIF files")
         response = release_download(release, release.project.name)
         note_release_seen(release, signed_in(request))
         return response

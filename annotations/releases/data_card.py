@@ -228,7 +228,8 @@ def _effort(manifest: Manifest) -> list[str]:
 def _files(release: ReleaseFiles, manifest: Manifest, files: Collection[str]) -> list[str]:
     described = {**_TABLES, **release.file_descriptions, **_REPORTS}
     listed = {name: about for name, about in described.items() if name in files}
-    listed |= dict.fromkeys(manifest["options"]["formats"], "The gold, and each annotator's answers, in that format")
+    for name in manifest["options"]["formats"]:
+        listed.setdefault(name, "The gold, and each annotator's answers, in that format")
     if manifest["images"]:
         listed["images"] = "Each gold page's scan; boxes are in the row's `width` and `height`"
     listed |= {"manifest.json": "This card's figures", "SHA256SUMS": "For `sha256sum --check SHA256SUMS`"}

@@ -2,6 +2,8 @@ from dataclasses import dataclass, field
 
 from annotations.releases.splits import USUAL_SHARE
 
+IIIF = "iiif"  # the one format that needs an address, and that shows where poems are
+
 
 @dataclass(frozen=True)
 class ReleaseOptions:
@@ -15,6 +17,7 @@ class ReleaseOptions:
     dev_share: float = USUAL_SHARE  # for books that have no split yet
     test_share: float = USUAL_SHARE
     formats: list[str] = field(default_factory=list)  # besides JSON Lines and Parquet
+    iiif_address: str = ""  # where the release's folder will be on the web, with no slash at its end
 
     @property
     def needs_an_admin(self) -> bool:

@@ -67,10 +67,11 @@ class ReleaseWriter:
         write_table(self._gold.decision_rows(), DECISION_COLUMNS | item_columns, self._folder / "decisions")
         reprints = write_table(self._gold.reprints_across(), REPRINT_COLUMNS, self._folder / "reprints")
         self._write_authority_list()
-        self._on_progress(0.3, "Writing each annotator's answers")
+        images = list(self._images())  # before the kind's own files, which may need their sizes
+        self._on_progress(0.6, "Writing each annotator's answers")
         self._write_answers()
         notes = self._write_other_files()
-        self._on_progress(0.5, "Measuring agreement")
+        self._on_progress(0.8, "Measuring agreement")
         report = self._agreement()
         self._put("agreement.json", json.dumps(report_fields(report), indent=2))
         self._write_guidelines()
@@ -82,7 +83,7 @@ class ReleaseWriter:
         files = {path.name for path in self._folder.iterdir()}
         agreement = self._kind.agreement(self._snapshot, AgreementOptions())
         self._put("README.md", data_card(self._kind, manifest, report, agreement, files))
-        pack(target, chain(files_in(self._folder), self._images()), self._release.created_at.date())
+        pack(target, chain(files_in(self._folder), images), self._release.created_at.date())
         return manifest
 
     def _statistics(self) -> Manifest:
@@ -135,7 +136,7 @@ class ReleaseWriter:
         total = len(self._gold.images)
         for done, (name, page_id) in enumerate(self._gold.images.items()):
             page = Page.objects.select_related("book").get(pk=page_id)
-            report = partial(self._on_progress, 0.6 + 0.4 * done / total, f"Adding image {done + 1:,} of {total:,}")
+            report = partial(self._on_progress, 0.2 + 0.4 * done / total, f"Adding image {done + 1:,} of {total:,}")
             try:
                 path = self._jpeg(page, report)
             except (FormatError, OSError) as error:

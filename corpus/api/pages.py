@@ -13,7 +13,7 @@ from rest_framework.views import APIView
 from api_base.refusals import Refusal
 from api_base.views import FileView, checked, endpoint, reply, signed_in
 from corpus.access import page_for, pages_for
-from corpus.page_images import SIZES, page_jpeg
+from corpus.page_images import SIZES, canvas_jpeg, page_jpeg
 from corpus.replies import PageInfo, PageWords, page_info, page_words
 from corpus.text_versions.pinning import rewind
 from formats.errors import FormatError
@@ -24,7 +24,9 @@ _VERSION = OpenApiParameter("v", description="Changes with the image, so that br
 
 
 class ImageQuery(serializers.Serializer):
-    size = serializers.ChoiceField(list(SIZES), default="screen")
+    size = serializers.ChoiceField(
+        [*SIZES, "canvas"], default="screen", help_text="canvas is the size that the page has in a IIIF manifest."
+    )
     drawn = serializers.BooleanField(
         default=False, help_text="Draw the page from its word boxes, even if it has a scan."
     )
@@ -61,8 +63,9 @@ class ImageView(FileView):
     def get(self, request: Request, page_id: int) -> FileResponse:
         """Get a page's scan as a JPEG. A page with no scan is drawn from its text."""
         page = page_for(signed_in(request), page_id)
+        query = checked(ImageQuery, request.query_params)
         try:
-            path = page_jpeg(page, **checked(ImageQuery, request.query_params))
+            path = canvas_jpeg(page, query["drawn"]) if query["size"] == "canvas" else page_jpeg(page, **query)
         except FormatError as error:
             logger.warning("No scan for leaf %s of %s: %s", page.leaf, page.book.identifier, error)
             raise ScanUnavailable(f"The scan could not be loaded: {error}.") from error

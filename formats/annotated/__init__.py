@@ -24,6 +24,8 @@ from formats.annotated import (
 )
 from formats.annotated.documents import Document
 from formats.annotated.reading import Reading
+from formats.annotated.web_annotation import reader as web_annotation_reader
+from formats.annotated.web_annotation import writer as web_annotation_writer
 from formats.annotated.writing import Writing
 
 
@@ -78,6 +80,12 @@ FORMATS = {
         ".tsv",
         f"{_OF_PROJECTS} {_OF_TEXTS} columns entities",
         file_for_each_text=True,
+    ),
+    "web-annotation": Format(
+        web_annotation_reader.read,
+        web_annotation_writer.write,
+        ".jsonld",
+        f"unsure {_OF_PROJECTS} status meta columns attributes entities",
     ),
     "tei": Format(tei.read, tei.write, ".xml", f"boxes text_changed {_OF_TAGGERS} {_OF_TEXTS} columns"),
     "page-labels": Format(page_labels.read),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,6 +19,7 @@ from formats.annotated.layers import flatten
 from formats.annotated.losses import counting_losses, without_loose_ends
 from formats.annotated.parts import cut_to_parts, part_of
 from formats.annotated.reading import Reading
+from formats.annotated.web_annotation.reader import texts_read_with
 from formats.annotated.writing import Writing
 from formats.errors import FormatError, errors_naming
 from formats.hidden_files import HIDDEN, SYSTEM_FILE
@@ -57,7 +58,7 @@ def unpacked(source: Path) -> Iterator[Path]:
 
 
 def annotation_files(path: Path, notes: Notes | None = None) -> list[Path]:
-    """The file itself, or the annotation files in the folder. A brat pair is given as its .ann."""
+    """The file itself, or the annotation files in the folder. A text that one of them refers to is not listed."""
     if not path.is_dir():
         return [brat.partner(path, ".ann") or path] if path.suffix.lower() == ".txt" else [path]
     notes = notes or Notes()
@@ -69,7 +70,18 @@ def annotation_files(path: Path, notes: Notes | None = None) -> list[Path]:
             _note_ignored(found.name, notes)
         elif found.is_file():
             files.update(annotation_files(found))
-    return inception.without_other_parts(natsorted(files), notes)
+    return inception.without_other_parts(natsorted(files - _texts_of_web_annotations(files)), notes)
+
+
+def _texts_of_web_annotations(files: set[Path]) -> set[Path]:
+    folders = {path.parent for path in files if path.suffix.lower() == ".txt"}
+    texts = set()
+    for path in files:
+        if path.parent in folders and path.suffix.lower() in (".json", ".jsonld", ".jsonl"):
+            with suppress(FormatError):  # it is reported when the file is read
+                if recognise(path) == "web-annotation":
+                    texts.update(texts_read_with(path))
+    return texts
 
 
 def _is_ignored(name: str) -> bool:

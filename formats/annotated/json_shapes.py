@@ -3,6 +3,7 @@
 from itertools import islice
 
 from formats.annotated.records import Record, records
+from formats.annotated.web_annotation.shapes import is_web_annotation
 from formats.errors import FormatError
 
 _RECORDS_LOOKED_AT = 200
@@ -16,6 +17,8 @@ def format_of_json(text: str) -> str:
 def _format_of(record: Record) -> str | None:
     keys = record.keys()
     has_spans = isinstance(record.get("spans"), list)
+    if is_web_annotation(record):
+        return "web-annotation"
     if isinstance(record.get("data"), dict) and "text" not in keys:
         return "label-studio"
     if keys & {"_input_hash", "_task_hash"} or record.get("answer") in ("accept", "reject", "ignore"):

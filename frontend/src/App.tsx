@@ -35,6 +35,7 @@ const EvaluationScreen = onDemand(() =>
 );
 const NetworksScreen = onDemand(() => import("./evaluation/NetworksScreen").then((module) => module.NetworksScreen));
 const BookScreen = onDemand(() => import("./library/BookScreen").then((module) => module.BookScreen));
+const BookViewer = onDemand(() => import("./library/BookViewer").then((module) => module.BookViewer));
 const CitedScreen = onDemand(() => import("./library/CitedScreen").then((module) => module.CitedScreen));
 const CollectionScreen = onDemand(() => import("./library/CollectionScreen").then((module) => module.CollectionScreen));
 const CorrectionScreen = onDemand(() =>
@@ -60,6 +61,7 @@ const SCREENS: [RegExp, (id: number, rest: string, last: string) => VNode][] = [
   ],
   [/^books\/(\d+)\/poems\/(\d+)$/, (id, number) => <PoemScreen key={id} book={id} number={Number(number)} />],
   [/^books\/(\d+)\/poem-editor$/, (id) => <PoemEditor key={id} book={id} />],
+  [/^books\/(\d+)\/viewer$/, (id) => <BookViewer key={id} id={id} />],
   [/^books\/(\d+)$/, (id) => <BookScreen key={id} id={id} />],
   [/^books\/(\d+)\/pages\/(\d+)$/, (id, index) => <PageReader key={id} book={id} index={Number(index)} />],
   [

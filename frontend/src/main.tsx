@@ -25,6 +25,7 @@ import "./styles/suggesters.css";
 import "./styles/names.css";
 import "./styles/authority.css";
 import "./styles/evaluation.css";
+import "./styles/viewer.css";
 import { QueryClientProvider } from "@tanstack/preact-query";
 import { render } from "preact";
 import { LocationProvider } from "preact-iso";

@@ -1,1 +1,3 @@
 """Marking names and regions in a page's text."""
+
+NAME = "span"

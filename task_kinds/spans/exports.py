@@ -103,5 +103,6 @@ SPAN_EXPORTS: dict[str, Export] = {
     "doccano.zip": partial(_zip_by_annotator_and_book, "doccano"),
     "webanno.zip": partial(_zip_by_annotator_and_book, "webanno"),
     "tei.zip": partial(_zip_by_annotator_and_book, "tei"),
+    "web-annotation.zip": partial(_zip_by_annotator_and_book, "web-annotation"),
     "unanswered.jsonl": partial(_json_lines, unanswered_documents),
 }

@@ -19,9 +19,11 @@ from annotations.models import DrawState, Project, SuggestionSource
 from poems.project_parts import PoemsAsPart
 from retrieval.search.project_parts import ResultsAsPart
 from task_kinds.shared.pages import Pages
+from task_kinds.spans import NAME
 from task_kinds.spans.agreement import SpanAgreement
 from task_kinds.spans.answers import SpanAnswers
 from task_kinds.spans.exports import SPAN_EXPORTS
+from task_kinds.spans.iiif import api as iiif
 from task_kinds.spans.importing import span_documents
 from task_kinds.spans.release import SpanRelease
 from task_kinds.spans.templates import NOVEL_CHARACTERS, POETRY_ENTITIES
@@ -33,7 +35,7 @@ def _as_typed(typed: str) -> str:
 
 
 class Spans(TaskKind):
-    name = "span"
+    name = NAME
     templates = {
         "poetry-entities": Template(POETRY_ENTITIES),
         "novel-characters": Template(NOVEL_CHARACTERS),
@@ -47,7 +49,7 @@ class Spans(TaskKind):
     exports = {**SPAN_EXPORTS, "agreement.json": agreement_json, "machine-answers.jsonl": machine_answer_lines}
     release = SpanRelease()
     learner = Learner.TAGGER
-    routes = ()
+    routes = iiif.routes
 
     def agreement(self, snapshot: Snapshot, options: AgreementOptions) -> Agreement:
         return SpanAgreement(snapshot, options)

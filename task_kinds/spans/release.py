@@ -10,6 +10,7 @@ from annotations.core.kind_parts import FileOptions, GoldStatement, ReleaseFiles
 from annotations.core.snapshot import Snapshot
 from annotations.models import Annotation, Draw
 from annotations.releases.columns import gold_columns
+from annotations.releases.options import IIIF
 from formats.annotated import native
 from formats.annotated.documents import Document, Span
 from formats.annotated.files import write_documents
@@ -22,6 +23,7 @@ from formats.tokens import tokenize
 from measures.dataset_statistics import DatasetStatistics, dataset_statistics
 from task_kinds.spans.documents import documents
 from task_kinds.spans.exports import suffix_of_many, write_by_annotator_and_book
+from task_kinds.spans.iiif.static_files import StaticFiles
 from task_kinds.spans.statements import span_statements
 
 _SPAN_COLUMNS = {
@@ -44,8 +46,19 @@ _DETAIL_COLUMNS = {
 class SpanRelease(ReleaseFiles):
     title = "Spans"
     gold_columns = gold_columns({}) | {"spans": [_SPAN_COLUMNS], "tokens": [[int]]}
-    formats = ("conll", "conll-flat", "conll-2012", "brat", "doccano", "label-studio", "webanno", "tei")
-    file_descriptions = {}
+    formats = (
+        "conll",
+        "conll-flat",
+        "conll-2012",
+        "brat",
+        "doccano",
+        "label-studio",
+        "webanno",
+        "tei",
+        "web-annotation",
+        IIIF,
+    )
+    file_descriptions = {IIIF: "Each book's gold pages as a IIIF manifest, with their text, poems and spans"}
 
     def columns_of(self, snapshot: Snapshot) -> Columns:
         return self.gold_columns | _DETAIL_COLUMNS if snapshot.has_details else self.gold_columns
@@ -89,7 +102,11 @@ class SpanRelease(ReleaseFiles):
     ) -> list[str]:
         notes = []
         for name in options.formats:
-            notes += [f"{name}: {note}" for note in _write_format(snapshot, folder, name, options.licence)]
+            if name == IIIF:
+                its_notes = StaticFiles(snapshot, folder, options).write()
+            else:
+                its_notes = _write_format(snapshot, folder, name, options.licence)
+            notes += [f"{name}: {note}" for note in its_notes]
         return notes
 
 

@@ -116,6 +116,7 @@ WRITTEN = {
     "conll-2012": "a.conll",
     "webanno": "a.tsv",
     "tei": "a.xml",
+    "web-annotation": "a.jsonld",
 }
 
 

@@ -126,7 +126,9 @@ def test_conll_cuts_tokens_rather_than_lose_a_span(round_trip, written):
     assert words_marked(*round_trip([written], "conll")) == words_marked(written)
 
 
-@pytest.mark.parametrize("name", ["jsonl", "parquet", "brat", "label-studio", "webanno", "doccano", "spacy", "conll"])
+@pytest.mark.parametrize(
+    "name", ["jsonl", "parquet", "brat", "label-studio", "webanno", "doccano", "spacy", "conll", "web-annotation"]
+)
 @settings(max_examples=40)
 @given(written=detailed_documents())
 def test_each_kind_of_detail_comes_back_or_is_counted(round_trip, name, written):

@@ -39,7 +39,7 @@ RULES = [
     (r"POST books/ID/page-numbers/", READERS),
     (r"\w+ (previews/ID/|collections/ID/operations/.*)", SITE_ADMIN),
     (r"GET (collections/ID/(books/|pages.jsonl)|books/ID/(pages/(ID/)?)?|pages/ID/.*)", MEMBERS),
-    (r"GET books/ID/ocr-quality/", MEMBERS),
+    (r"GET books/ID/(ocr-quality/|iiif/manifest.json)", MEMBERS),
     (r"\w+ books/ID/poem-editor/", READERS),
     (r"GET (collections/ID/(poems|export|search)/.*|books/ID/poems/ID/)", READERS),
     (r"POST collections/ID/releases/ID/withdraw/", MANAGERS),

@@ -13,7 +13,7 @@ _FILE_NAMES = {
     "export": "labels.csv",
 }
 _PROJECT_KINDS = {
-    "span": r"entities/|suggesters/|}/names/|authority/|suggestions/|draft/|attributes/|relation-labels/",
+    "span": r"entities/|suggesters/|}/names/|}/iiif/|authority/|suggestions/|draft/|attributes/|relation-labels/",
     "line-roles": "suggested-roles/",
     "relevance": r"/(pool|queries|runs|leaderboard|flow-back)/",
     "preference": "/pairs/",

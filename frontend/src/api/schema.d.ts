@@ -134,6 +134,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/books/{book_id}/iiif/manifest.json": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Get a book as a IIIF Presentation 3 manifest. Its poems are ranges, unless they are hidden from you. */
+        get: operations["get_bookmanifest"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/books/{book_id}/mending/": {
         parameters: {
             query?: never;
@@ -940,6 +957,23 @@ export interface paths {
         };
         /** @description List the words of a page that may be misread, by the OCR's confidence and by the book's vocabulary. */
         get: operations["get_doubtfulwords"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pages/{page_id}/iiif/text.json": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Get a page's present text as a IIIF annotation page, with an annotation for each line. */
+        get: operations["get_textannotations"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2141,6 +2175,57 @@ export interface paths {
         put?: never;
         /** @description Keep some unseen books out of training for good, and assign a batch of their pages as a test. */
         post: operations["post_holdout"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/iiif/books/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description List the books in which pages have been answered. Each has a IIIF manifest with its settled spans. */
+        get: operations["get_answeredbooks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/iiif/books/{book_id}/manifest.json": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Get a book as a IIIF Presentation 3 manifest, in which each answered page refers to its settled spans. */
+        get: operations["get_annotatedmanifest"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/iiif/pages/{page_id}/spans.json": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Get a page's settled spans as a IIIF annotation page. It is empty until the page is settled. */
+        get: operations["get_settledspans"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -3863,6 +3948,15 @@ export interface components {
             answers: components["schemas"]["AnsweredTask"][];
             next: number | null;
             hidden: number;
+        };
+        AnsweredBook: {
+            book: components["schemas"]["BookInfo"];
+            answered: number;
+            hidden: number;
+        };
+        AnsweredBooks: {
+            total: number;
+            books: components["schemas"]["AnsweredBook"][];
         };
         AnsweredTask: {
             item: number;
@@ -5975,7 +6069,9 @@ export interface components {
              */
             images?: "screen" | "full" | "";
             /** @description Further formats for a span or transcription project, besides JSON Lines and Parquet. */
-            formats?: ("conll" | "conll-flat" | "conll-2012" | "brat" | "doccano" | "label-studio" | "webanno" | "tei" | "page-xml" | "alto")[];
+            formats?: ("conll" | "conll-flat" | "conll-2012" | "brat" | "doccano" | "label-studio" | "webanno" | "tei" | "web-annotation" | "iiif" | "page-xml" | "alto")[];
+            /** @description For the format iiif: the address that the release's folder will have on the web. */
+            iiif_address?: string;
         };
         NewResourceRequest: {
             /**
@@ -7959,6 +8055,29 @@ export interface operations {
             };
         };
     };
+    get_bookmanifest: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                book_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/ld+json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
     get_mending: {
         parameters: {
             query: {
@@ -9665,6 +9784,29 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["DoubtfulWord"][];
+                };
+            };
+        };
+    };
+    get_textannotations: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                page_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/ld+json": {
+                        [key: string]: unknown;
+                    };
                 };
             };
         };
@@ -11604,7 +11746,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                name: "agreement.json" | "alto.zip" | "brat.zip" | "conll-2012.zip" | "conll-flat.zip" | "conll.zip" | "dataset.zip" | "doccano.zip" | "label-studio.json" | "labels.csv" | "labels.jsonl" | "lines.csv" | "machine-answers.jsonl" | "page-xml.zip" | "pooled-documents.jsonl" | "preferences.txt" | "qrels-adjudicated.txt" | "qrels-highest.txt" | "qrels-lowest.txt" | "queries.csv" | "settled-lines.csv" | "settled.jsonl" | "spans.jsonl" | "spans.parquet" | "tei.zip" | "transcriptions.jsonl" | "unanswered.jsonl" | "webanno.zip";
+                name: "agreement.json" | "alto.zip" | "brat.zip" | "conll-2012.zip" | "conll-flat.zip" | "conll.zip" | "dataset.zip" | "doccano.zip" | "label-studio.json" | "labels.csv" | "labels.jsonl" | "lines.csv" | "machine-answers.jsonl" | "page-xml.zip" | "pooled-documents.jsonl" | "preferences.txt" | "qrels-adjudicated.txt" | "qrels-highest.txt" | "qrels-lowest.txt" | "queries.csv" | "settled-lines.csv" | "settled.jsonl" | "spans.jsonl" | "spans.parquet" | "tei.zip" | "transcriptions.jsonl" | "unanswered.jsonl" | "web-annotation.zip" | "webanno.zip";
                 project_id: number;
             };
             cookie?: never;
@@ -11815,6 +11957,85 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+        };
+    };
+    get_answeredbooks: {
+        parameters: {
+            query?: {
+                /** @description List only this book. */
+                book?: number;
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AnsweredBooks"];
+                };
+            };
+        };
+    };
+    get_annotatedmanifest: {
+        parameters: {
+            query?: {
+                /** @description Hide others' answers to pages that you may still answer. Answers that are shown count as feedback. */
+                blind?: boolean;
+            };
+            header?: never;
+            path: {
+                book_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/ld+json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
+    get_settledspans: {
+        parameters: {
+            query?: {
+                /** @description Hide others' answers to pages that you may still answer. Answers that are shown count as feedback. */
+                blind?: boolean;
+            };
+            header?: never;
+            path: {
+                page_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/ld+json": {
+                        [key: string]: unknown;
+                    };
+                };
             };
         };
     };

@@ -124,6 +124,9 @@ export function BookScreen({ id }: { id: number }): VNode {
                 <Credit book={book} />
               </div>
               <PoemsLink book={book} />
+              <a class="button" href={siteUrl(`books/${book.id}/viewer`)}>
+                Open in the viewer
+              </a>
               <button onClick={() => setNumbering(true)}>Page numbers</button>
               {user.site_admin && <ActionButton onClick={() => remove(book)}>Delete</ActionButton>}
             </header>

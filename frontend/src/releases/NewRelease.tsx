@@ -40,8 +40,10 @@ export function NewRelease({
   const { items, releaseFormats } = kindOf(project);
   const formats = Object.entries(releaseFormats);
   const [selection, setSelection] = useState(USUAL);
+  const [withIiif, setWithIiif] = useState(false);
   function preview({ target }: Event): void {
-    const { name, valueAsNumber, checked, validity } = target as HTMLInputElement;
+    const { name, value, valueAsNumber, checked, validity } = target as HTMLInputElement;
+    if (name === "formats" && value === "iiif") setWithIiif(checked);
     if (name in USUAL) setSelection({ ...selection, [name]: checked });
     if (["dev", "test"].includes(name) && validity.valid)
       setSelection({ ...selection, [`${name}_share`]: (valueAsNumber || 0) / 100 });
@@ -59,6 +61,7 @@ export function NewRelease({
       unfinished: checked("unfinished"),
       keep_reprints: checked("keep_reprints"),
       formats: texts("formats") as Schemas["NewReleaseRequest"]["formats"],
+      iiif_address: withIiif ? text("iiif_address") : "",
     };
     await call(api.POST("/api/projects/{project_id}/releases/", { ...inProject(project.id), body }));
     await onDone();
@@ -104,6 +107,14 @@ export function NewRelease({
               ))}
             </div>
           </fieldset>
+        )}
+        {withIiif && (
+          <Field
+            label="Web address of the release"
+            hint="Where you will put its unzipped folder. The IIIF files work only there. Choose page images too, or your own scans are replaced by pages drawn from the text."
+          >
+            <input name="iiif_address" type="url" required maxLength={500} placeholder="https://example.org/poems/v1" />
+          </Field>
         )}
         <div>
           <Choice name="singles" defaultChecked>

@@ -34,6 +34,11 @@ export const SPAN_FILES: ExportFile[] = [
     about: "A file for each annotator and book. Names are marked in the text, and point to lists of people and places.",
   },
   {
+    name: "web-annotation.zip",
+    title: "Web Annotations",
+    about: "The W3C’s JSON. A file for each annotator and book, with each span’s words and position.",
+  },
+  {
     name: "unanswered.jsonl",
     title: "Pages still to do",
     about: "The text of each page that nobody has answered, for a tagger or another tool.",
@@ -51,4 +56,6 @@ export const SPAN_RELEASE_FORMATS = {
   "label-studio": "Label Studio",
   webanno: "WebAnno TSV",
   tei: "TEI",
+  "web-annotation": "Web Annotations",
+  iiif: "IIIF, for viewers such as Mirador",
 };

@@ -26,6 +26,8 @@ const SuggestionsTab = onDemand(
   () => import("./entities/SpanSuggestionsTab").then((module) => module.SpanSuggestionsTab),
   { isTab: true },
 );
+const ViewerTab = onDemand(() => import("./viewer/ViewerTab").then((module) => module.ViewerTab), { isTab: true });
+const SpansViewer = onDemand(() => import("./viewer/SpansViewer").then((module) => module.SpansViewer));
 
 function howToAdd(project: Project): AddItems {
   if (project.source_project) return { path: "", text: "Pages arrive as the other project finds them." };
@@ -69,15 +71,19 @@ export const spanKind: TaskKind = {
     importTab({
       title: "Import texts and annotations",
       formats:
-        "Plain text to label; or CoNLL, CoNLL-2012, HIPE, brat, doccano, Label Studio, Prodigy, spaCy, TEI, an INCEpTION or WebAnno export, or Scansion’s JSON Lines and Parquet.",
+        "Plain text to label; or CoNLL, CoNLL-2012, HIPE, brat, doccano, Label Studio, Prodigy, spaCy, TEI, Web Annotations, an INCEpTION or WebAnno export, or Scansion’s JSON Lines and Parquet.",
       emptyIsDone: "Texts with no spans were checked, and have nothing in them",
     }),
     { group: "setup", path: "entities", name: "Entities", Content: AuthorityTab, isListed: (each) => each.links_spans },
     { group: "label", path: "model", name: "Models", Content: EntityModelsTab },
     { group: "label", path: "suggestions", name: "Suggestions", Content: SuggestionsTab },
     { group: "publish", path: "names", name: "Names", Content: NamesTab },
+    { group: "publish", path: "viewer", name: "Viewer", Content: ViewerTab },
   ],
-  screens: [{ path: /^mentions\/(\d+)\/(\d+)$/, Screen: MentionScreen }],
+  screens: [
+    { path: /^mentions\/(\d+)\/(\d+)$/, Screen: MentionScreen },
+    { path: /^viewer\/(\d+)$/, Screen: SpansViewer },
+  ],
   exports: SPAN_FILES,
   releaseFormats: SPAN_RELEASE_FORMATS,
 };

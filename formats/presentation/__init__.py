@@ -1,0 +1,1 @@
+"""Writing books and their annotations in IIIF's Presentation API, version 3."""

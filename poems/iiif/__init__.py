@@ -1,0 +1,1 @@
+"""Books as IIIF manifests, with their text and their poems."""
