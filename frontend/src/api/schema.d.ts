@@ -3892,13 +3892,14 @@ export interface components {
              *     * `docbin` - docbin
              *     * `prodigy` - prodigy
              *     * `webanno` - webanno
+             *     * `web-annotation` - web-annotation
              *     * `tei` - tei
              *     * `page-labels` - page-labels
              *     * `text` - text
              * @default
              * @enum {string}
              */
-            format?: "jsonl" | "parquet" | "conll" | "conll-2012" | "hipe" | "brat" | "doccano" | "label-studio" | "spacy" | "docbin" | "prodigy" | "webanno" | "tei" | "page-labels" | "text" | "";
+            format?: "jsonl" | "parquet" | "conll" | "conll-2012" | "hipe" | "brat" | "doccano" | "label-studio" | "spacy" | "docbin" | "prodigy" | "webanno" | "web-annotation" | "tei" | "page-labels" | "text" | "";
             /**
              * @description The encoding of the text files, such as windows-1250. If it is blank, the encoding is detected.
              * @default
@@ -9817,11 +9818,14 @@ export interface operations {
                 /** @description Draw the page from its word boxes, even if it has a scan. */
                 drawn?: boolean;
                 /**
-                 * @description * `thumb` - thumb
+                 * @description canvas is the size that the page has in a IIIF manifest.
+                 *
+                 *     * `thumb` - thumb
                  *     * `screen` - screen
                  *     * `full` - full
+                 *     * `canvas` - canvas
                  */
-                size?: "thumb" | "screen" | "full";
+                size?: "thumb" | "screen" | "full" | "canvas";
                 /** @description Changes with the image, so that browsers do not show an old one. */
                 v?: string;
             };
