@@ -32,7 +32,9 @@ def canvas_of(page: Page, folder: str, size: tuple[int, int]) -> Canvas:
 
 
 def label_of(page: Page) -> str:
-    return f"p. {page.printed_number}" if page.printed_number else f"leaf {page.leaf}"
+    if page.printed_number:
+        return f"p. {page.printed_number}"
+    return page.canvas_label or f"leaf {page.leaf}"
 
 
 def poem_ranges(book: Book, canvases: Mapping[int, Canvas]) -> list[Range]:

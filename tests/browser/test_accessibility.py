@@ -22,7 +22,8 @@ CHECK = """async (runOnly) => {
 TABS = {
     "page": "guidelines batches answers agreement adjudication model suggestions estimates releases import export "
     "people settings",
-    "span": "agreement adjudication model suggestions names names?view=network names?view=decades import settings",
+    "span": "agreement adjudication model suggestions names names?view=network names?view=decades import settings "
+    "viewer",
     "relevance": "queries leaderboard",
 }
 

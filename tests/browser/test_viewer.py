@@ -125,11 +125,11 @@ def test_a_books_names_and_poems_show_in_mirador_and_so_do_a_releases(tmp_path, 
         (tmp_path / "www/index.html").write_text(f'<!doctype html><meta charset="utf-8">{page}')
         shutil.copy(MIRADOR, tmp_path / "www/m.js")
         visitor = new_window()
-        requested.clear()
-        visitor.on("request", lambda request: requested.append(request.url))
+        visited = []
+        visitor.on("request", lambda request: visited.append(request.url))
         visitor.goto(web)
         expect_the_name(visitor.main_frame)
-        assert [url for url in requested if not url.startswith((web, "data:"))] == []
+        assert [url for url in visited if not url.startswith((web, "data:"))] == []
 
 
 def test_a_librarys_newspaper_comes_in_by_its_address_and_its_names_show_in_mirador(tmp_path, shared_data, new_window):
