@@ -116,6 +116,11 @@ def test_words_are_never_guessed(read, selectors, starts, left_out):
     assert ([span.start for span in document.spans], list(reading.left_out)) == (starts, left_out)
 
 
+def test_a_bare_position_is_not_trusted_where_a_quote_shows_that_the_text_differs(read):
+    [document], reading = read([annotation(position(7, 12)), annotation(position(18, 24), quote("Sparta"))])
+    assert (document.spans, reading.left_out.total()) == ([Span(13, 19, "PER")], 1)
+
+
 def test_each_of_several_texts_is_the_file_named_after_its_source(tmp_path):
     sources = ["https://example.org/a%20b.html?page=1", "c.txt"]
     path = tmp_path / "notes.json"

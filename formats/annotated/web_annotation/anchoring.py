@@ -47,6 +47,17 @@ def ranges_marked(target: Target, text: str, reading: Reading) -> list[Range]:
     return best
 
 
+def is_off_its_position(target: Target, text: str) -> bool:
+    """Whether its quote shows that its position was not counted in this text's code points."""
+    position = target.selectors.get(POSITION)
+    quote = target.selectors.get(QUOTE)
+    if not (position and quote):
+        return False
+    return not same_words(
+        text[whole_number(position["start"]) : whole_number(position["end"])], text_of(quote["exact"])
+    )
+
+
 def _ways_to_count(stated: Range | None, text: str) -> list[Range]:
     """The standard counts code points, but tools that run in a browser count UTF-16 units."""
     if not stated:

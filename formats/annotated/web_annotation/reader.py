@@ -8,9 +8,9 @@ from formats.annotated.documents import OUTSIDE, Document, Span
 from formats.annotated.reading import Reading
 from formats.annotated.records import Record, parse_each, records
 from formats.annotated.spans_by_id import SpansById
-from formats.annotated.web_annotation.anchoring import ranges_marked
+from formats.annotated.web_annotation.anchoring import is_off_its_position, ranges_marked
 from formats.annotated.web_annotation.bodies import Said, author_of, said_by, time_of
-from formats.annotated.web_annotation.shapes import Target, annotations_in, id_of, listed, targets_of
+from formats.annotated.web_annotation.shapes import QUOTE, Target, annotations_in, id_of, listed, targets_of
 from formats.annotated.web_annotation.texts import file_name_of, text_files, texts_of
 from formats.errors import FormatError
 from formats.notes import Notes
@@ -28,6 +28,7 @@ def read(path: Path, reading: Reading) -> Iterator[Document]:
     if not found:
         raise FormatError("it holds no annotations")
     reader = _Reader(path, texts_of(path, _targets(found)), reading)
+    list(parse_each(found, reader.check_positions))
     list(parse_each(found, reader.read_annotation))
     list(parse_each(found, reader.read_relation))
     yield from reader.documents()
@@ -65,6 +66,13 @@ class _Reader:
         self._documents: dict[tuple[str, str], Document] = {}  # by source and author
         self._spans: dict[tuple[str, str], SpansById] = defaultdict(lambda: SpansById(reading))
         self._spans_with: dict[str, SpansById] = {}  # by the id of an annotation
+        self._miscounted: set[str] = set()  # the sources in which positions cannot be trusted
+
+    def check_positions(self, annotation: Record) -> list[Document]:
+        for target in targets_of(annotation):
+            if target.source in self._texts and is_off_its_position(target, self._texts[target.source][1]):
+                self._miscounted.add(target.source)
+        return []
 
     def read_annotation(self, annotation: Record) -> list[Document]:
         if _is_relation(annotation):
@@ -107,6 +115,9 @@ class _Reader:
         )
 
     def _spans_of(self, target: Target, text: str, said: Said) -> list[Span]:
+        if target.source in self._miscounted and QUOTE not in target.selectors:
+            self._reading.leave_out("Annotations with no quote, in a text that other positions do not fit")
+            return []
         ranges = ranges_marked(target, text, self._reading)
         if ranges and not said.labels and _UNTAGGED not in self._reading.mapping:
             self._reading.note(f"Annotations with no tag, labelled {_UNTAGGED}")
