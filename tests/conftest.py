@@ -44,6 +44,11 @@ def chromium_path():
 
 
 @pytest.fixture(scope="session")
+def firefox_path():
+    return required_program(os.environ.get("FIREFOX", "firefox"), "firefox-esr", "firefox")
+
+
+@pytest.fixture(scope="session")
 def shared_data():
     folder = Path(__file__).resolve().parents[2] / "shared/data"
     if os.environ.get("SKIP_REAL_DATA"):

@@ -8,6 +8,8 @@ from tests.support.lost_saves import allow_saves, fail_saves
 from tests.support.screens import all_saved, answer, task_on_screen
 from tests.support.site import Site
 
+pytestmark = pytest.mark.also_in_firefox
+
 OPENING = "📖 The Bank of Dublin wrote to nightin-\ngale Keats, and Keats wrote back."
 PAGE = "\n".join([OPENING, *files.prose(1).splitlines(), *files.prose(2).splitlines()[:12]])
 
@@ -180,6 +182,7 @@ def test_arabic_reads_from_the_right_and_keeps_logical_offsets(open_bench):
     assert bench.finish() == [(4, 7, "LOC"), (12, 22, "PER")]
 
 
+@pytest.mark.chromium_only("Playwright sends no touches to Firefox")
 def test_emoji_marks_and_cjk_by_touch_and_by_character(open_bench):
     bench = open_bench(4, has_touch=True)
     bench.press("ArrowRight Alt+Shift+ArrowLeft m")
@@ -189,6 +192,7 @@ def test_emoji_marks_and_cjk_by_touch_and_by_character(open_bench):
     assert bench.finish() == [(4, 7, "MISC"), (12, 14, "PER")]
 
 
+@pytest.mark.chromium_only("Playwright sends no touches to Firefox")
 def test_a_finger_drags_on_the_text_and_in_the_margin(open_bench):
     bench = open_bench(has_touch=True)
     browser = bench.window.context.new_cdp_session(bench.window)
@@ -251,7 +255,8 @@ def test_unsent_marks_are_not_called_saved_and_outlast_an_answer_from_another_br
     other.goto(bench.window.url)
     answer(other, "0")
     all_saved(other)
-    bench.window.reload(wait_until="networkidle")
+    bench.window.reload()
+    expect(bench.window.get_by_text("No page is free")).to_be_visible()
     bench.window.keyboard.press("b")
     expect(bench.window.get_by_text("not yet part of your saved answer")).to_be_visible()
     answer(bench.window, "Enter")

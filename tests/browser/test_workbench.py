@@ -5,11 +5,18 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import files
-from tests.support.lost_saves import allow_saves, fail_saves
+from tests.support.lost_saves import allow_saves, fail_saves, lose_next_reply
 from tests.support.screens import all_saved, answer, task_on_screen
 from tests.support.site import PASSWORD, Site
 
+pytestmark = pytest.mark.also_in_firefox
+
 TITLE = "<img src=x onerror=alert(1)> & Poems"
+
+# When each picture that came from the server was asked for. Firefox's requests also list those that it had in memory.
+DOWNLOADS = """performance.getEntriesByType("resource")
+    .filter((entry) => entry.name.includes("image.jpg") && entry.transferSize > 0)
+    .map((entry) => [entry.name, entry.startTime])"""
 
 
 @pytest.fixture(scope="module")
@@ -49,13 +56,15 @@ def saved(site, project):
 def test_one_key_saves_in_one_request_and_the_next_page_is_already_there(bench, saved):
     expect(bench.locator("cite")).to_have_text(TITLE)
     expect(bench.get_by_text("No scan · drawn from the text")).to_be_visible()
-    bench.wait_for_load_state("networkidle")
+    bench.wait_for_function(f"() => {DOWNLOADS}.length > 1")
+    pressed_at = bench.evaluate("performance.now()")
     requests = []
     bench.on("request", lambda request: requests.append(request.url))
     answer(bench, "p")
     task_on_screen(bench)
     all_saved(bench)
-    assert bench.locator("img.scan").evaluate("image => image.src") not in requests
+    picture = bench.locator("img.scan").evaluate("image => image.src")
+    assert max(asked_at for url, asked_at in bench.evaluate(DOWNLOADS) if url == picture) < pressed_at
     assert [url.split("/")[-2] for url in requests if "/api/projects/" in url] == ["annotations"]
     assert saved() == [("POETRY", "")]
 
@@ -66,6 +75,19 @@ def test_a_held_key_answers_one_page(bench, saved):
         task_on_screen(bench)
     all_saved(bench)
     assert saved() == [("PROSE", "")]
+
+
+def test_a_stray_apostrophe_does_not_give_the_next_keys_to_the_browsers_search(bench, saved):
+    bench.evaluate("addEventListener('blur', () => { window.lostFocus = true })")
+    bench.keyboard.press("'")
+    answer(bench, "p")
+    task_on_screen(bench)
+    bench.keyboard.press("c")
+    bench.keyboard.type("o'er/e'en\n")
+    answer(bench, "r")
+    all_saved(bench)
+    assert saved() == [("POETRY", ""), ("PROSE", "o'er/e'en")]
+    assert not bench.evaluate("window.lostFocus")
 
 
 def test_undo_goes_back_page_by_page_and_through_a_reload(bench, saved):
@@ -184,11 +206,13 @@ def test_work_done_offline_waits_visibly_through_a_reload(bench, saved):
 
 
 def test_a_lost_reply_saves_once(bench, saved):
-    bench.route("**/annotations/", lambda route: (route.fetch(), route.abort()), times=1)
+    sent = []
+    bench.on("request", lambda request: request.url.endswith("/annotations/") and sent.append(request))
+    lose_next_reply(bench, "annotations")
     answer(bench, "p")
     expect(bench.get_by_text("1 labelled")).to_be_visible()
     all_saved(bench)
-    assert saved() == [("POETRY", "")]
+    assert (len(sent), saved()) == (2, [("POETRY", "")])
 
 
 @pytest.mark.parametrize(("choice", "label"), [("Keep the saved", "POETRY"), ("Save the unsent", "PROSE")])
@@ -236,7 +260,9 @@ def test_guidelines_can_be_read_with_the_connection_down(site, project, new_wind
     site.person.post(f"{project}guidelines/", base_version=0, text="Hymns count.", rules=[])
     site.person.post(f"{project}guidelines/seen/", version=1)
     window = new_window(site.person, site)
-    window.goto(f"{site.url}/{project}label", wait_until="networkidle")
+    with window.expect_request_finished(lambda request: request.url.endswith("/guidelines/")):
+        window.goto(f"{site.url}/{project}label")
+    task_on_screen(window)
     window.context.set_offline(True)
     window.keyboard.press(";")
     expect(window.get_by_text("Hymns count.")).to_be_visible()

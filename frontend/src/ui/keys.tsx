@@ -68,6 +68,12 @@ function shortcutFor(event: KeyboardEvent, shortcuts: Shortcut[]): Shortcut | un
   return withKey(event.key) ?? withKey(keyOf(event));
 }
 
+/** Firefox opens its Quick Find on these two signs, and the keys that follow would go there instead of to the page. */
+function preventQuickFind(event: KeyboardEvent): void {
+  const isTyping = event.target instanceof Element && event.target.closest("input, textarea, select");
+  if (["/", "'"].includes(event.key) && !isTyping) event.preventDefault();
+}
+
 /** The bindings that keep all others from working while they last. */
 const exclusive = new Set<object>();
 
@@ -82,11 +88,16 @@ function useBinding(shortcuts: Shortcut[], alone: boolean): void {
       event.preventDefault();
       shortcut.run(event.shiftKey);
     }
+    // Each binding has its own listener, so that removing one leaves the others.
+    const onKeyPress = (event: KeyboardEvent): void => preventQuickFind(event);
     if (alone) exclusive.add(latest);
     addEventListener("keydown", onKey);
+    // A keypress follows only if no binding took the keydown.
+    addEventListener("keypress", onKeyPress);
     return () => {
       exclusive.delete(latest);
       removeEventListener("keydown", onKey);
+      removeEventListener("keypress", onKeyPress);
     };
   }, [alone]);
 }
