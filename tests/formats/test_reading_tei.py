@@ -31,6 +31,7 @@ def test_a_book_has_the_text_and_pages_of_its_source(tmp_path):
         "left out 1 word in running heads, page numbers and catchwords",
         "left out 1 other reading of words, letters or lines, and kept the preferred ones",
         "left out 2 words in notes",
+        "7 tags of names and verse will come in only if you also import the file into a span project",
     ]
 
 
