@@ -115,6 +115,7 @@ def test_a_books_names_and_poems_show_in_mirador_and_so_do_a_releases(tmp_path, 
         window.get_by_label("IIIF, for viewers").check()
         window.get_by_label("Web address of the release").fill(f"{web}/our%20odes/")
         click(window, "Freeze the release")
+        wait_until(lambda: any(each["sha256"] for each in admin.get(path + "releases/")), "the release is written")
         zipfile.ZipFile(io.BytesIO(download(window, "v1"))).extractall(tmp_path / "www/our odes")
         assert [url for url in requested if not url.startswith((site.url, "blob:", "data:"))] == []
 
