@@ -111,7 +111,13 @@ function PoemView({ poem }: { poem: Poem }): VNode {
         </div>
       </div>
       {citing}
-      {help && <KeyHelp shortcuts={[...keys, cite]} hint="Click a page to see it at full size." onClose={() => setHelp(false)} />}
+      {help && (
+        <KeyHelp
+          shortcuts={[...keys, cite]}
+          hint="Click a page to see it at full size."
+          onClose={() => setHelp(false)}
+        />
+      )}
     </>
   );
 }
