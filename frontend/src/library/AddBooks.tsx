@@ -103,7 +103,7 @@ export function AddBooks({ collection, hidden, onStarted }: Props): VNode {
           label="From a library, by IIIF"
           hint="Give the address of each IIIF manifest or collection. A library’s page for a book often has it behind a IIIF logo."
         >
-          <textarea name="iiif" rows={1} spellcheck={false} />
+          <textarea name="iiif" rows={2} spellcheck={false} />
         </Field>
         <div class="columns">
           <Field label="Language of scans without OCR" hint="Tesseract’s code, such as deu, fra+eng or script/Fraktur.">

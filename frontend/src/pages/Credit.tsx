@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { Book, Page } from "../api/types";
+import { dropFocus } from "../ui/focus";
 
 const ADDRESS = /^https?:\/\/[^\s@]+$/i;
 
@@ -7,7 +8,7 @@ const ADDRESS = /^https?:\/\/[^\s@]+$/i;
 function Rights({ statement }: { statement: string }): VNode {
   if (!ADDRESS.test(statement)) return <>{statement}</>;
   return (
-    <a href={statement} target="_blank" rel="noreferrer">
+    <a href={statement} target="_blank" rel="noreferrer" onMouseDown={dropFocus}>
       {statement.replace(/^https?:\/\/(www\.)?|\/$/gi, "")}
     </a>
   );
