@@ -92,7 +92,7 @@ def _canvas_nodes(document: Node, notes: Notes) -> list[Node]:
         raise FormatError("the manifest has no canvases, so there are no pages")
     for place, item in enumerate(items, 1):
         if not isinstance(item, dict) or type_of(item) not in ("canvas", ""):
-            raise FormatError(f"item {place} of the manifest is not a canvas")
+            raise FormatError(f"item {place} of the manifest does not have the type Canvas")
     return items
 
 

@@ -14,6 +14,7 @@ from formats.web_calls import printable
 Node = dict[str, Any]
 
 _LONGEST_TEXT = 5000
+_LONGEST_MARKUP = 500_000  # a logo may be written out in it
 _LONGEST_SIDE = 10**8
 # Not any angle bracket, since catalogues write "Verein <Berlin>".
 _MARKUP = re.compile(r"</[a-z]\w*\s*>|<(?:br|hr|img|p|a)(?:\s[^<>]*)?/?>|&#?\w+;", re.IGNORECASE)
@@ -105,8 +106,8 @@ def without_markup(text: str) -> str:
 
 
 def _plain(value: object) -> str:
-    text = printable(value, _LONGEST_TEXT)
-    return printable(without_markup(text), _LONGEST_TEXT) if _MARKUP.search(text) else text
+    text = printable(value, _LONGEST_MARKUP)
+    return printable(without_markup(text) if _MARKUP.search(text) else text, _LONGEST_TEXT)
 
 
 def texts_by_language(value: object) -> dict[str, list[str]]:

@@ -92,6 +92,7 @@ def test_a_value_of_the_wrong_type_is_passed_over_or_refused(odd):
     [
         ("<p>One</p><p>Two &amp; <b>thr</b>ee<br>four</p><script>alert(1)</script>", "One Two & three four"),
         ('<a href="https://rights.example/by"><img src="logo.png" onerror="x"></a>', "https://rights.example/by"),
+        pytest.param(f'<img src="data:,{"A" * 9000}">Town Library', "Town Library", id="logo"),
         ("Verein <Berlin>", "Verein <Berlin>"),
         ("https://rights.example/?a=1&copy=2", "https://rights.example/?a=1&copy=2"),
         ({"jp": ["一", "二"]}, "一; 二"),

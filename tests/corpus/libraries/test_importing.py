@@ -250,7 +250,7 @@ def test_better_ocr_at_the_library_becomes_a_new_version(library):
         ("[" * 100_000, "nested too deeply"),
         ({"protocol": "http://iiif.io/api/image"}, "it describes one image"),
         (manifest(), "no canvases"),
-        (manifest(canvas(1), "2"), "item 2 of the manifest is not a canvas"),
+        (manifest(canvas(1), "2"), "item 2 of the manifest does not have the type Canvas"),
         (manifest(canvas(1, {"id": "file:///scan.jpg", "type": "Image"})), "neither images nor text"),
         (collection(), "lists no manifests"),
         (collection(*(f"/{number}" for number in range(10_001))), "more than 10,000"),
