@@ -22,6 +22,7 @@ _LABELS = {
     "credit": r"attribution|credit( line)?",
     "rights": r"rights( statement)?|licen[cs]e|copyright|terms of use|droits|lizenz|rechte",
 }
+_SHELFMARK = re.compile(r"shelf ?mark|call number|cote|signatur|segnatura", re.IGNORECASE)
 _PLAIN_CREDIT_LABELS = ("", "attribution", "credit", "credit line")
 _MOST_STATEMENTS = 10
 
@@ -40,7 +41,7 @@ def describe(manifest: Node, canvases: list[Node], notes: Notes) -> Metadata:
     credit = _credit(manifest) or joined("credit") or "; ".join(filter(None, providers))
     rights = _rights(manifest) or joined("rights")
     return Metadata(
-        title=text_of(manifest.get("label")) or joined("title"),
+        title=_title(manifest, joined("title")),
         creator=joined("creator"),
         year=next(filter(None, map(parse_year, dates)), None),
         subject=joined("subject"),
@@ -48,6 +49,18 @@ def describe(manifest: Node, canvases: list[Node], notes: Notes) -> Metadata:
         credit=_statements([credit, *map(_credit, canvases)], notes),
         rights=_statements([rights, *map(_rights, canvases)], notes),
     )
+
+
+def _title(manifest: Node, catalogued: str) -> str:
+    """Some libraries, such as Gallica, label a manifest with the copy's shelfmark."""
+    label = text_of(manifest.get("label"))
+    for entry in nodes(manifest.get("metadata")):
+        # The library's name, before the last comma, may be abbreviated in only one of the two.
+        shelfmark = text_of(entry.get("value")).rpartition(",")[2].strip()
+        is_shelfmark = shelfmark and any(map(_SHELFMARK.fullmatch, all_texts(entry.get("label"))))
+        if is_shelfmark and label.rpartition(",")[2].strip() == shelfmark and catalogued not in label:
+            return catalogued
+    return label or catalogued
 
 
 def _fields(manifest: Node, notes: Notes) -> dict[str, list[object]]:

@@ -22,6 +22,7 @@ _LONGEST_IDENTIFIER = 200
 _SHORTEST_TELLING_IDENTIFIER = 7
 _LONGEST_PAMPHLET = 32
 _UNTELLING = re.compile(r"|iiif|api|presentation|manifests?|index|json|v?[23](\.[0-9])?", re.IGNORECASE)
+_UNTELLING_PARAMETER = re.compile(r"(format|output|lang|locale|version|\w*token|api_?key|signature)=.*", re.IGNORECASE)
 _MANIFEST_ENDING = re.compile(r"([-_.]manifest)?(\.json(ld)?)?$", re.IGNORECASE)
 
 
@@ -118,7 +119,8 @@ def identifier_for(address: str) -> str:
     """The telling end of a manifest's address: `bsb10109749` for `…/v2/bsb10109749/manifest.json`."""
     parts = urlsplit(address)
     path = _MANIFEST_ENDING.sub("", unquote(parts.path).rstrip("/"))
-    segments = [parts.hostname or "", *path.split("/"), unquote(parts.query)]
+    query = "&".join(each for each in parts.query.split("&") if not _UNTELLING_PARAMETER.fullmatch(each))
+    segments = [parts.hostname or "", *path.split("/"), unquote(query)]
     name = ""
     for segment in reversed(segments):
         if _UNTELLING.fullmatch(segment) and not (segment.isdecimal() and not name):

@@ -50,6 +50,24 @@ VERSION_2 = {
 }
 
 
+@pytest.mark.parametrize(
+    ("label", "catalogued", "title"),
+    [
+        ("BnF, département Réserve, RES-YE-1", "Les Fleurs du mal", "Les Fleurs du mal"),
+        ("BnF, département Réserve, RES-YE-1", "", "BnF, département Réserve, RES-YE-1"),
+        ("Œuvres, tome 2", "Les Fleurs du mal", "Œuvres, tome 2"),
+    ],
+)
+def test_a_label_that_is_a_shelfmark_gives_way_to_the_title(label, catalogued, title):
+    fields = {"Shelfmark": "Bibliothèque nationale de France, département Réserve, RES-YE-1", "Title": catalogued}
+    metadata = [{"label": name, "value": value} for name, value in fields.items()]
+    assert read_manifest(VERSION_2 | {"label": label, "metadata": metadata}, BASE).metadata.title == title
+
+
+def test_a_format_or_a_token_in_the_address_does_not_name_the_book():
+    assert identifier_for(f"{BASE}chaucer/manifest?format=json&access_token=s3cret") == "chaucer"
+
+
 def test_a_manifest_of_version_2():
     read = read_manifest(VERSION_2, BASE)
     rights = "https://rights.example/by; https://rights.example/nc"

@@ -45,12 +45,25 @@ def test_a_book_has_the_text_and_pages_of_its_source(tmp_path):
         ("<p><pb ed='A' n='1'/>a <pb ed='B' n='9'/>b <pb ed='A' n='2'/>c</p>", [("1", "a b"), ("2", "c")]),
         ("<p>a <app> <rdg>x</rdg> <lem>b</lem></app><subst> <del>y</del> <add>c</add></subst></p>", [("", "a bc")]),
         ("<sp><speaker>Lear</speaker><l>Blow,<lb/>winds</l><lb/><l>Rage</l></sp>", [("", "Lear\nBlow, winds\nRage")]),
+        (
+            "<docImprint><pubPlace>Bath</pubPlace><publisher>Hill</publisher>, <docDate>1820</docDate></docImprint>",
+            [("", "Bath Hill, 1820")],
+        ),
         ("<p>Wan\xac<lb/>\nderer<!-- hm --> <hi>a</hi>b</p>", [("", "Wan-\nderer ab")]),
     ],
 )
 def test_what_becomes_of_each_kind_of_markup(tmp_path, body, expected):
     pages, _, _ = read_described(tmp_path, {"odes.xml": tei(body)})
     assert numbered_texts(pages) == expected
+
+
+@pytest.mark.parametrize("between", ["", "\n  ", ", "])
+def test_a_catalogues_form_of_the_author_gives_the_right_name_and_year(tmp_path, between):
+    name = f"<surname>Keats</surname>{between}<forename>John</forename>"
+    content = tei("<p>a</p>").replace("<forename>John</forename><surname>Keats</surname>", name)
+    source = "<bibl><author>Keats, <date>1795-1821</date></author><title>Odes of <date>1819</date></title>"
+    _, metadata, _ = read_described(tmp_path, {"odes.xml": content.replace("<bibl>", source)})
+    assert (metadata.creator, metadata.year) == ("Keats, John", 1820)
 
 
 def test_scans_are_those_that_the_pages_name(tmp_path):

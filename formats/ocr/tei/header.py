@@ -5,6 +5,11 @@ from formats.metadata import Metadata, parse_year
 from formats.xml import XML_LANG, Element, local_name, tidy_text, tidy_texts
 
 _NOT_OF_A_NAME = frozenset({"idno", "note", "affiliation", "email", "birth", "death"})
+# A date within one of these is of a life, of the subject, or of the copy's history.
+_NOT_OF_THE_EDITION = tuple(
+    f"{{*}}{name}"
+    for name in ("author", "editor", "respStmt", "persName", "name", "title", "series", "provenance", "acquisition")
+)
 
 
 def header_metadata(tei: Element) -> Metadata:
@@ -34,9 +39,18 @@ def name_in(element: Element) -> str:
     pieces = [element.text or ""]
     for part in element:
         if local_name(part) not in _NOT_OF_A_NAME:
-            pieces.append(f" {tidy_text(part)}")
+            comma = "," if _follows_surname(part) else ""
+            pieces = ["".join(pieces).rstrip(), f"{comma} {tidy_text(part)}"]
         pieces.append(part.tail or "")
     return " ".join("".join(pieces).split())
+
+
+def _follows_surname(part: Element) -> bool:
+    """Whether it is a forename that comes second, with no punctuation before it."""
+    previous = part.getprevious()
+    if previous is None or (previous.tail or "").strip():
+        return False
+    return (local_name(previous), local_name(part)) == ("surname", "forename") and tidy_text(previous)[-1:] != ","
 
 
 def _first_found(header: Element, *paths: str) -> list[Element]:
@@ -51,9 +65,12 @@ def _title(header: Element) -> str:
 
 def _year(header: Element) -> int | None:
     """The earliest of the sources' dates, since they may include a reprint or a digital copy."""
-    dates = _first_found(header, ".//{*}sourceDesc//{*}date", ".//{*}creation//{*}date")
-    years = [parse_year(date.get("when") or tidy_text(date)) for date in dates]
-    return min(filter(None, years), default=None)
+    for path in (".//{*}sourceDesc//{*}date", ".//{*}creation//{*}date"):
+        dates = [date for date in header.iterfind(path) if not list(date.iterancestors(*_NOT_OF_THE_EDITION))]
+        years = [year for date in dates if (year := parse_year(date.get("when") or tidy_text(date)))]
+        if years:
+            return min(years)
+    return None
 
 
 def _language(tei: Element) -> str:

@@ -20,6 +20,7 @@ PARAGRAPHS = frozenset(
     | {f"div{level}" for level in range(8)}
 )
 LINES = frozenset({"l", "item", "row", "speaker", "byline", "dateline", "salute", "signed", "castItem", "addrLine"})
+_IMPRINT_PARTS = frozenset({"pubPlace", "publisher", "docDate"})
 _DESCRIPTIONS = PageNote("left out {} with which the encoder describes pictures, gaps and the like", "word")
 _NOTES = PageNote("left out {} in notes", "word")
 _FORME_WORK = PageNote("left out {} in running heads, page numbers and catchwords", "word")
@@ -121,6 +122,8 @@ class _TextReader:
         has_only_elements = name == "subst"  # so white space in it is only the file's layout
         self.text.write("" if has_only_elements else element.text)
         for child in element:
+            if _touches_other_part_of_imprint(child):
+                self.text.leave_gap(Gap.SPACE)
             self.read(child)
             self.text.write("" if has_only_elements else child.tail)
         self.text.leave_gap(gap)
@@ -171,6 +174,11 @@ class _TextReader:
 
 def _edition(mark: Element) -> str:
     return mark.get("ed") or mark.get("edRef", "")
+
+
+def _touches_other_part_of_imprint(element: Element) -> bool:
+    previous = element.getprevious()
+    return previous is not None and not previous.tail and {local_name(previous), local_name(element)} <= _IMPRINT_PARTS
 
 
 def _gap_round(element: Element) -> Gap:
