@@ -23,6 +23,7 @@ _LABELS = {
     "rights": r"rights( statement)?|licen[cs]e|copyright|terms of use|droits|lizenz|rechte",
 }
 _SHELFMARK = re.compile(r"shelf ?mark|call number|cote|signatur|segnatura", re.IGNORECASE)
+_AUTHORITY_NUMBER = re.compile(r"\s*(?:--\s*)?\((?:GND|VIAF|ISNI):[^)]*\)")
 _PLAIN_CREDIT_LABELS = ("", "attribution", "credit", "credit line")
 _MOST_STATEMENTS = 10
 
@@ -42,7 +43,7 @@ def describe(manifest: Node, canvases: list[Node], notes: Notes) -> Metadata:
     rights = _rights(manifest) or joined("rights")
     return Metadata(
         title=_title(manifest, joined("title")),
-        creator=joined("creator"),
+        creator=_AUTHORITY_NUMBER.sub("", joined("creator")),
         year=next(filter(None, map(parse_year, dates)), None),
         subject=joined("subject"),
         language=known_languages.pop() if len(known_languages) == 1 else "",

@@ -101,6 +101,10 @@ def _source(book: SourceBook) -> Element:
         add(source, "idno", book.url, type="URI")
     if book.finder:
         add(source, "note", f"Its poems were found by {book.finder}.", type="finder")
+    if book.credit:
+        add(source, "note", book.credit, type="credit")
+    if book.rights:
+        add(source, "note", book.rights, type="rights")
     return source
 
 

@@ -31,6 +31,8 @@ class SourceBook:
     year: int | None = None
     url: str = ""
     finder: str = ""  # the model that found its poems
+    credit: str = ""
+    rights: str = ""
 
 
 @dataclass(frozen=True)

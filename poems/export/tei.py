@@ -58,6 +58,8 @@ def _source(book: Book) -> SourceBook:
         year=book.year,
         url=f"{settings.ARCHIVE_URL}/details/{book.archive_id}" if book.archive_id else "",
         finder=book.finding.model,
+        credit=book.credit,
+        rights=book.rights,
     )
 
 

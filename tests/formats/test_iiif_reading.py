@@ -64,6 +64,12 @@ def test_a_label_that_is_a_shelfmark_gives_way_to_the_title(label, catalogued, t
     assert read_manifest(VERSION_2 | {"label": label, "metadata": metadata}, BASE).metadata.title == title
 
 
+def test_an_authority_files_number_is_no_part_of_the_authors_name():
+    value = "<span>Heine, Heinrich -- (GND: <a href='https://authority.example/118548018'>118548018</a>)</span>"
+    read = read_manifest(VERSION_2 | {"metadata": [{"label": "Creator", "value": value}]}, BASE)
+    assert read.metadata.creator == "Heine, Heinrich"
+
+
 def test_a_format_or_a_token_in_the_address_does_not_name_the_book():
     assert identifier_for(f"{BASE}chaucer/manifest?format=json&access_token=s3cret") == "chaucer"
 

@@ -147,6 +147,14 @@ def test_exported_poems_come_back_in_their_books_and_on_their_leaves(tmp_path):
     assert verse == ["Season of mists", "Who hath", "My heart aches", "Tyger"]
 
 
+def test_exported_poems_keep_their_librarys_terms_whatever_the_exports_licence(tmp_path):
+    book = SourceBook("odes", credit="Town Library", rights="Not for sale")
+    header = Header("Poems", date(2024, 1, 1), "1", [book], {}, {}, "All.", licence="CC0-1.0")
+    poem = EncodedPoem("odes", 1, 0, "", "Tyger", [PageStart(0, 3)])
+    _, metadata, _ = read_described(tmp_path, {"poems.xml": b"".join(tei_document(header, [poem]))})
+    assert (metadata.credit, metadata.rights) == ("Town Library", "Not for sale")
+
+
 def test_exported_spans_are_a_book_with_each_text_once(tmp_path):
     texts = [Document("Helen\n  of Troy", [Span(0, 5, "PER")], name="a", annotator=who) for who in ("Ann", "Ben")]
     write_documents([*texts, Document("Paris", name="b")], tmp_path / "names.xml", "tei", Writing())

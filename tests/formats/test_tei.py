@@ -27,7 +27,7 @@ def on_pages(*offsets):
 
 def of_any_text(text):
     people = {text: list(Activity)}
-    book = SourceBook(text, text, text, -44, "https://archive.org/details/odes", text)
+    book = SourceBook(text, text, text, -44, "https://archive.org/details/odes", text, text, text)
     header = Header(text, DAY, "1.0", [book], {"poem": 1}, people, text, text, text, text, pseudonyms=True)
     poem = EncodedPoem(
         book=text,

@@ -27,7 +27,8 @@ def header_metadata(tei: Element) -> Metadata:
         year=_year(header),
         subject="; ".join(tidy_texts(header.iterfind(".//{*}keywords//{*}term"))),
         language=_language(tei),
-        rights=" ".join(each.get("target") or tidy_text(each) for each in terms),
+        credit=_note_on_source(header, "credit"),
+        rights=_note_on_source(header, "rights") or " ".join(each.get("target") or tidy_text(each) for each in terms),
     )
 
 
@@ -55,6 +56,11 @@ def _follows_surname(part: Element) -> bool:
 
 def _first_found(header: Element, *paths: str) -> list[Element]:
     return next(filter(None, map(header.findall, paths)), [])
+
+
+def _note_on_source(header: Element, kind: str) -> str:
+    """An export of poems has each library's terms, which outrank the licence of the export."""
+    return tidy_text(header.find(f"{{*}}fileDesc/{{*}}sourceDesc/{{*}}bibl/{{*}}note[@type='{kind}']"))
 
 
 def _title(header: Element) -> str:
