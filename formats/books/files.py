@@ -37,6 +37,7 @@ _FORMAT_MARK = re.compile(
     r"[._](djvu|abbyy|c?hocr|alto|ocr|tei|mets|meta|scandata|page_numbers)$|\.(page|gt|jpe?g|png|tiff?|jp2)$",
     re.IGNORECASE,
 )
+_IIIF_CONTEXT = re.compile(r"iiif\.io\\?/api\\?/presentation")  # PHP escapes the slashes in JSON
 _READABLE = f"{', '.join(known.name for known in FORMATS)}, METS, page images, a ZIP of these, or metadata"
 
 
@@ -145,7 +146,7 @@ class _Walk:
                 elif found := _identify(path):
                     self.inventory.files += self._one_for_each_book(SourceFile(path, place, root, name, *found))
                 elif asked_for:
-                    raise FormatError(f"it is none of these: {_READABLE}")
+                    raise FormatError(_why_unreadable(path))
                 else:
                     self.inventory.passed_over[name] = Reason.UNKNOWN
         except FormatError as error:
@@ -244,6 +245,12 @@ def _identify(path: Path) -> tuple[Kind, OcrFormat | None, FormatError | None] |
     if by_name and not found:
         return Kind.OCR, by_name, FormatError(f"it is named as {by_name.name}, but holds something else")
     return (Kind.OCR, found, None) if found else None
+
+
+def _why_unreadable(path: Path) -> str:
+    if path.suffix.lower() in (".json", ".jsonld", "") and _IIIF_CONTEXT.search(_head(path)):
+        return "it is a saved copy of a IIIF file; give the manifest's web address instead"
+    return f"it is none of these: {_READABLE}"
 
 
 def _head(path: Path) -> str:

@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from formats.books.files import take_inventory
 from formats.errors import FormatError
 from formats.iiif_reading.manifests import identifier_for, read_manifest
 from formats.iiif_reading.text_annotations import page_of_annotations
@@ -68,6 +69,14 @@ def test_an_authority_files_number_is_no_part_of_the_authors_name():
     value = "<span>Heine, Heinrich -- (GND: <a href='https://authority.example/118548018'>118548018</a>)</span>"
     read = read_manifest(VERSION_2 | {"metadata": [{"label": "Creator", "value": value}]}, BASE)
     assert read.metadata.creator == "Heine, Heinrich"
+
+
+@pytest.mark.parametrize("slash", ["/", "\\/"])
+def test_someone_who_gives_a_downloaded_manifest_is_asked_for_its_address(tmp_path, slash):
+    path = tmp_path / "manifest.json"
+    path.write_text(json.dumps(manifest()).replace("/", slash))
+    (failure,) = take_inventory([path], tmp_path).failures
+    assert "give the manifest's web address" in failure.cause
 
 
 def test_a_format_or_a_token_in_the_address_does_not_name_the_book():
