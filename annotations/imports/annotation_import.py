@@ -101,7 +101,9 @@ class AnnotationImport:
     def save(self, by: User, operation: Operation) -> None:
         for done, (work, texts) in enumerate(self._new_books.items()):
             self._on_progress(0.3 + 0.1 * done / len(self._new_books), f"Storing {work}")
-            add_texts(self._project, work, [self._matcher.cut(each) for each in texts.values()], operation)
+            book = add_texts(self._project, work, [self._matcher.cut(each) for each in texts.values()], operation)
+            if not work.startswith(book.identifier):  # a long name is only cut short
+                self.report.warn(f"There is a book called {work} already, so its new texts are in {book.identifier}")
         pool_texts_again(self._project, self._unpooled_pages, operation)
         self._matcher.find_stored(text for texts in self._new_books.values() for text in texts)
         saver = ImportSaver(self._project, self._plan, self._matcher, operation)

@@ -23,11 +23,12 @@ from operations.steps import Undone, taken_back
 _PAGES_PER_TRANSACTION = 500
 
 
-def add_texts(project: Project, work: str, texts: list[CutText], operation: Operation) -> None:
+def add_texts(project: Project, work: str, texts: list[CutText], operation: Operation) -> Book:
     """Store the texts as one book."""
     with locked(project):
         book = store_texts(texts_collection(project), work, texts)
         operation.add_step("texts_added", project_id=project.pk, book_id=book.pk)
+    return book
 
 
 def remove_added_texts(project_id: int, book_id: int) -> Undone:

@@ -15,7 +15,7 @@ from scansion_client.errors import JobFailed, warn
 _FIRST_PAUSE = 0.1  # seconds between looks, which grow to the longest
 _LONGEST_PAUSE = 2.0
 _MOST_LISTED = 10
-_AS_EXPECTED = re.compile(r"[^:]*: Texts with no answer, left to be labelled: \d+")  # of texts that are added
+_AS_EXPECTED = re.compile(r"^.*: Texts with no answer, left to be labelled: [\d,]+(\. |$)")  # of texts that are added
 _BAR = "{desc}: {percentage:3.0f}%|{bar:20}| {elapsed}{postfix}"
 
 
@@ -129,7 +129,9 @@ def import_job(connection: Connection, title: str, started: Row, wait: bool, has
 def _import_status(connection: Connection, job_id: int, has_answers: bool) -> JobStatus:
     report = connection.get(f"jobs/{job_id}/report/")
     status = JobStatus.of(report["job"])
-    warnings = [each for each in report["warnings"] if has_answers or not _AS_EXPECTED.fullmatch(each)]
+    warnings = report["warnings"]
+    if not has_answers:
+        warnings = [rest for each in warnings if (rest := _AS_EXPECTED.sub("", each))]
     return replace(status, failed=refused_files(report), notes=report["notes"], warnings=warnings)
 
 

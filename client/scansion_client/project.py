@@ -120,6 +120,8 @@ class Project:
                 options["filter"] = options["filter"] | {"label": self._label_id(label)}
         elif "list_text" in options or "page_ids" in options:
             source = "list"
+        if isinstance(due, datetime.datetime):  # such as a Timestamp of pandas
+            due = due.date()
         body = {"name": name, "source": source, "people": ids, "pages": pages, "overlap_share": overlap_share}
         batch = self._connection.post(f"{self._path}/batches/", body | {"due": due} | options)
         if pages and batch["pages"] < pages:

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from scansion_client.connection import Row, as_json
+from scansion_client.errors import warn
 from scansion_client.uploads import FilePath, Files, files_at
 
 Rows = pd.DataFrame | Iterable[Mapping[str, Any]]
@@ -32,6 +33,9 @@ def text_files(texts: Texts, name: str) -> Files:
         if not isinstance(row.get("text"), str):
             raise ValueError(f"Row {number} has no text. In a frame, the column must be called text.")
         rows.append({key: row[key] for key in _KEYS_OF_A_TEXT if key in row})
+    with_text = [row["text"] for row in rows if row["text"].strip()]
+    if repeats := len(with_text) - len(set(with_text)):
+        warn(f"Texts left out, since they repeat an earlier one: {repeats:,}.")
     return _as_file(rows, name)
 
 
@@ -52,10 +56,11 @@ def _records(frame: pd.DataFrame) -> list[Row]:
 def _filled(row: Mapping[str, Any]) -> Row:
     """Without the cells that pandas counts as missing. A book's name is a text, even if pandas read it as a number."""
     filled = {key: value for key, value in row.items() if not (pd.api.types.is_scalar(value) and pd.isna(value))}
+    for key in ("book", "leaf", "name", "annotator"):
+        if isinstance(filled.get(key), float) and filled[key].is_integer():  # as in a column with gaps
+            filled[key] = int(filled[key])
     if "book" in filled:
         filled["book"] = str(filled["book"])
-    if isinstance(filled.get("leaf"), float) and filled["leaf"].is_integer():  # as in a column with gaps
-        filled["leaf"] = int(filled["leaf"])
     return filled
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 from scansion_client import columns
 from scansion_client.collection import Collection
 from scansion_client.connection import Connection, site_address
+from scansion_client.errors import Refused
 from scansion_client.frames import frame
 from scansion_client.jobs import Job, any_job
 from scansion_client.lookup import as_list, find
@@ -77,7 +78,11 @@ class Site:
         ids = [(each if isinstance(each, Collection) else self.collection(each)).id for each in as_list(collections)]
         body = {"name": name, "template": template, "collections": ids}
         project = Project(self._connection, self._connection.post("projects/", body | settings))
-        project.add_labels(labels)
+        try:
+            project.add_labels(labels)
+        except Refused as refusal:
+            advice = f"The project was made. Open it with site.project({project.name!r}), and use add_labels."
+            raise Refused(f"{refusal} {advice}", refusal.status) from None
         return project
 
     def job(self, job_id: int) -> Job:

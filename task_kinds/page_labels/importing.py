@@ -13,9 +13,9 @@ from formats.errors import FormatError
 
 
 def page_label_documents(project: Project, file: ImportedFile) -> list[Document]:
-    _keep_page_labels(file.documents, file.reading)
-    _refuse_typos(project, file.documents, file.trusted_labels)
     placeable = [document for document in file.documents if document.text.strip() or "book" in document.meta]
+    _keep_page_labels(placeable, file.reading)
+    _refuse_typos(project, file.documents, file.trusted_labels)
     file.reading.leave_out("Empty texts", len(file.documents) - len(placeable))
     return placeable
 

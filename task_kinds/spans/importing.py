@@ -17,7 +17,7 @@ def span_documents(_: Project, file: ImportedFile) -> list[Document]:
     with_text = [document for document in file.documents if document.text.strip()]
     if not with_text:
         raise FormatError("it has no texts; page labels belong in a page project")
-    for document in file.documents:
+    for document in with_text:
         if file.empty_is_done and document.status == UNLABELLED:
             document.status = LABELLED
         reading.note("Texts with no answer, left to be labelled", document.status == UNLABELLED)

@@ -128,6 +128,32 @@ def test_texts_get_suggestions_that_an_annotator_sees_and_their_answers_give_nam
     assert json.loads(site.download(here + "export/spans.jsonl", tmp_path / "spans.jsonl").read_bytes())["text"] == text
 
 
+@pytest.mark.parametrize("template", ["spans", "genres"])
+def test_texts_that_are_left_out_or_get_another_books_name_are_warned_of(site, template):
+    project = site.create_project(f"Awkward {template}", template)
+    with pytest.warns(ScansionWarning) as caught:
+        job = project.add_texts(["One", " ", "One", ""])
+    assert [str(each.message) for each in caught] == [
+        "Texts left out, since they repeat an earlier one: 1.",
+        "Empty texts left out: 2",
+    ]
+    assert "left to be labelled: 2." in job.notes[0]
+    project.add_texts(pd.DataFrame({"text": ["Ode", "Two"], "book": [1819, None], "leaf": [1, None]}), name="gaps")
+    with pytest.warns(ScansionWarning, match=r"book called 1819 already, so its new texts are in 1819-\w{6}"):
+        project.add_texts({"1819": "Ode, revised"})
+    pages = site.collection(f"{project.name}: texts").pages().set_index("text")
+    assert pages.loc["Ode", "book"] == "1819"
+
+
+def test_a_refused_label_says_that_the_project_was_made_and_a_timestamp_is_a_due_date(site):
+    with pytest.raises(Refused, match=r"O is the tag .* site.project\('Tags'\)"):
+        site.create_project("Tags", "spans", labels=["PER", "O"])
+    project = site.project("Tags")
+    project.add_texts(["Helen"])
+    project.deal_batch("First", site.username, pages=1, due=pd.Timestamp("2040-03-01"))
+    assert project.batches()["due"].tolist() == ["2040-03-01"]
+
+
 def test_kappa_is_that_of_the_answers_and_a_machines_are_left_out(site):
     project = site.create_project("Genres", "genres")
     texts = [f"Page {number}" for number in range(8)]
