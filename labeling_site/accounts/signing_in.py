@@ -56,6 +56,7 @@ class Account:
     site_admin: bool
     joined: datetime
     may_evaluate: bool
+    has_password: bool  # a paid worker has none
 
 
 @dataclass
@@ -84,6 +85,7 @@ def _session(request: Request) -> Session:
         site_admin=user.is_superuser,
         joined=user.date_joined,
         may_evaluate=may_evaluate(user),
+        has_password=user.has_usable_password(),
     )
     return Session(account, needs_first_admin=False)
 

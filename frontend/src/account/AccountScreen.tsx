@@ -16,6 +16,23 @@ function changePassword({ text }: FormValues): Promise<unknown> {
   return call(api.POST("/api/account/password/", { body: { current: text("current"), password: text("new") } }));
 }
 
+function PasswordForm(): VNode {
+  return (
+    <Form
+      submit="Change password"
+      done="Changed. You are signed out in other browsers. Your tokens, and any unused links that you made, no longer work."
+      onSubmit={changePassword}
+    >
+      <Field label="Current password">
+        <input name="current" type="password" required autocomplete="current-password" />
+      </Field>
+      <Field label="New password" hint="At least 8 characters.">
+        <input name="new" type="password" required autocomplete="new-password" />
+      </Field>
+    </Form>
+  );
+}
+
 export function AccountScreen(): VNode {
   const { user } = useSignedIn();
   return (
@@ -27,18 +44,11 @@ export function AccountScreen(): VNode {
       <div class="columns">
         <section class="card">
           <h2>Password</h2>
-          <Form
-            submit="Change password"
-            done="Changed. You are signed out in other browsers. Your tokens, and any unused links that you made, no longer work."
-            onSubmit={changePassword}
-          >
-            <Field label="Current password">
-              <input name="current" type="password" required autocomplete="current-password" />
-            </Field>
-            <Field label="New password" hint="At least 8 characters.">
-              <input name="new" type="password" required autocomplete="new-password" />
-            </Field>
-          </Form>
+          {user.has_password ? (
+            <PasswordForm />
+          ) : (
+            <p>You have none. To come back, open your study’s link again in this browser.</p>
+          )}
         </section>
         <Tokens />
       </div>

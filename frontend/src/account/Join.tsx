@@ -23,7 +23,7 @@ export function Join({ token, user, onSignIn }: { token: string; user: Account |
     return (
       <CardPage title="Invitation">
         {error ? <Problem message={error} /> : <Loading />}
-        {error && <a href={siteUrl("")}>Go to Scansion</a>}
+        {error && <a href={siteUrl("")}>{user ? "Go to my work" : "Sign in, if you have joined already"}</a>}
       </CardPage>
     );
   }

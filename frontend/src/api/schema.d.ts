@@ -3792,6 +3792,7 @@ export interface components {
             /** Format: date-time */
             joined: string;
             may_evaluate: boolean;
+            has_password: boolean;
         };
         AccountInfo: {
             id: number;

@@ -34,7 +34,8 @@ function ProjectCard({ project }: { project: Project }): VNode {
     <li class="card listing">
       <div class="stack">
         <h2>
-          {project.name} <span class="tag">{role}</span>
+          {project.name} <span class="tag">{role}</span>{" "}
+          {project.my_work_set_aside && <span class="tag queued">set aside</span>}
         </h2>
         <span class="muted">
           {plural(project.pages, "page")}

@@ -33,8 +33,10 @@ function whyNothing(project: Project, batches: MyBatch[]): [title: string, about
 }
 
 function reason(workbench: WorkbenchState): VNode {
-  const { tasks, outbox } = workbench;
-  if (tasks.removed.value) return <NotAMember project={workbench.project.id} />;
+  const { project, tasks, outbox } = workbench;
+  const unlessFinished = (otherwise: VNode): VNode =>
+    project.my_quota === null ? otherwise : <CompletionCode project={project.id}>{otherwise}</CompletionCode>;
+  if (tasks.removed.value) return <NotAMember project={project.id} />;
   if (outbox.stalled.value && outbox.sendable().some(isAnswer)) {
     return (
       <Empty title="Waiting for the connection">
@@ -42,23 +44,16 @@ function reason(workbench: WorkbenchState): VNode {
       </Empty>
     );
   }
-  if (
-    outbox.entries.value.some((entry) => entry.refusal && isAnswer(entry) && entry.project === workbench.project.id)
-  ) {
-    return (
+  if (outbox.entries.value.some((entry) => entry.refusal && isAnswer(entry) && entry.project === project.id)) {
+    return unlessFinished(
       <Empty title="Some answers were not saved">
         <p>Review them with the button at the top, and more pages will come.</p>
-      </Empty>
+      </Empty>,
     );
   }
   if (tasks.error.value) return <Problem message={tasks.error.value} retry={() => void tasks.refresh()} />;
   if (!tasks.exhausted.value) return <Loading what="Getting pages" />;
-  if (workbench.project.my_quota === null) return <NothingToDo workbench={workbench} />;
-  return (
-    <CompletionCode project={workbench.project.id}>
-      <NothingToDo workbench={workbench} />
-    </CompletionCode>
-  );
+  return unlessFinished(<NothingToDo workbench={workbench} />);
 }
 
 function NothingToDo({ workbench: { project, tasks, keys } }: { workbench: WorkbenchState }): VNode {

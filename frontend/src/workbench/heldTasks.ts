@@ -41,6 +41,8 @@ export class HeldTasks {
   readonly exhausted = signal(false);
   /** The server last said that this person is not in the project. */
   readonly removed = signal(false);
+  /** The server last said that this member may not label, as when their work is set aside. */
+  readonly forbidden = signal(false);
   readonly error = signal("");
   /** Goes up each time that the annotator moves to another task, even if it is the same one again. */
   readonly moves = signal(0);
@@ -321,6 +323,7 @@ export class HeldTasks {
       this.counts.value = { labelled, skipped, batches, words };
       this.exhausted.value = tasks.length === 0;
       this.removed.value = false;
+      this.forbidden.value = false;
       this.error.value = "";
     });
   }
@@ -328,6 +331,7 @@ export class HeldTasks {
   private fail(error: unknown): void {
     this.error.value = messageOf(error);
     this.removed.value = isNotFound(error);
+    this.forbidden.value = error instanceof ApiError && error.status === 403;
     if (this.removed.value) {
       this.held.value = [];
       this.revisited.value = undefined;

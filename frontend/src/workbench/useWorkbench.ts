@@ -1,6 +1,7 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { storagePrefix, useSignedIn } from "../account/session";
 import { messageOf } from "../api/errors";
+import { refreshProject } from "../api/queries";
 import type { Project, Task } from "../api/types";
 import { whyBatchEnded } from "../batches/progress";
 import { hasNewGuidelines, keepGuidelines } from "../guidelines/loading";
@@ -36,6 +37,10 @@ function useHeldTasks(project: Project): HeldTasks {
     const timer = setInterval(() => void tasks.refresh(), RETRY_MS);
     return () => clearInterval(timer);
   }, [tasks, failed]);
+  const forbidden = tasks.forbidden.value;
+  useEffect(() => {
+    if (forbidden) refreshProject(); // The project says why, and the screen then changes to say so.
+  }, [forbidden]);
   return tasks;
 }
 
