@@ -1,13 +1,10 @@
 """Starting the browsers that are installed on this machine."""
 
 import os
-from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
-from unittest.mock import patch
+from contextlib import closing, contextmanager
 
 from playwright.sync_api import sync_playwright
 
-_DRIVER_VARIABLES = {"NODE_OPTIONS": f'--require "{Path(__file__).with_name("skip_color_scheme.cjs")}"'}
 # Playwright and Firefox turn off updates and telemetry. With no look-ups of names, whatever they miss reaches nobody.
 _FIREFOX_PREFERENCES = {"network.dns.disabled": True}
 # Without this, Firefox ignores the preference that stops it from fetching its remote settings.
@@ -22,9 +19,7 @@ def chromium(path):
 
 @contextmanager
 def firefox(path):
-    with ExitStack() as stack:
-        with patch.dict(os.environ, _DRIVER_VARIABLES):
-            playwright = stack.enter_context(sync_playwright())
+    with sync_playwright() as playwright:
         # This channel drives an ordinary Firefox, over WebDriver BiDi. The default one needs Playwright's own build.
         browser = playwright.firefox.launch(
             channel="moz-firefox",
@@ -32,4 +27,5 @@ def firefox(path):
             firefox_user_prefs=_FIREFOX_PREFERENCES,
             env=os.environ | _FIREFOX_VARIABLES,
         )
-        yield stack.enter_context(closing(browser))
+        with closing(browser):
+            yield browser
