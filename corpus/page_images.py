@@ -3,8 +3,10 @@
 import hashlib
 import math
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from threading import BoundedSemaphore
 
 from django.conf import settings
 from django.core.cache import cache
@@ -15,7 +17,7 @@ from corpus.libraries.fetching import FOR_A_READER, Fetcher
 from corpus.libraries.images import fetch_picture
 from corpus.models import Page
 from formats.drawing import draw_page
-from formats.errors import Busy
+from formats.errors import Busy, FormatError
 from formats.images import load_picture, to_jpeg
 from formats.remote_images import RemoteImage, on_canvas
 
@@ -23,6 +25,8 @@ SIZES = {"thumb": 360, "screen": 1600, "full": 20_000}  # the longest side, in p
 _LARGEST_DRAWING = 3200
 _CANVAS_SIDES = (1200, 6000)
 _ARCHIVE_BUSY = "archive-busy-seconds"
+MOST_FETCHES = 8  # at once in one process. The web server has threads for these, besides those for labelling
+_fetches = BoundedSemaphore(MOST_FETCHES)
 
 
 def image_version(page: Page) -> str:
@@ -79,11 +83,24 @@ def _stored(name: str) -> bytes:
         return bytes(file.read())
 
 
+@contextmanager
+def _counted_as_a_fetch() -> Iterator[None]:
+    """It refuses rather than waits, so that a slow host never holds the threads that save answers."""
+    if not _fetches.acquire(blocking=False):
+        raise FormatError("too many other scans are being fetched; try again in a moment")
+    try:
+        yield
+    finally:
+        _fetches.release()
+
+
+@_counted_as_a_fetch()
 def _from_library(page: Page, image: RemoteImage, side: int) -> bytes:
     picture = fetch_picture(image, side, Fetcher(FOR_A_READER))
     return to_jpeg(on_canvas(picture, image, (page.width, page.height)))
 
 
+@_counted_as_a_fetch()
 def _from_archive(page: Page) -> bytes:
     if seconds := cache.get(_ARCHIVE_BUSY):
         raise Busy(archive.NAME, seconds)

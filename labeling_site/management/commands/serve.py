@@ -13,8 +13,11 @@ from waitress.server import create_server
 
 from annotations.people.invitations import invite_first_admin
 from api_base.commands import prepare_data_folder
+from corpus.page_images import MOST_FETCHES
 from labeling_site.addresses import host_in_links
 from labeling_site.supervisor import Workers
+
+_THREADS = 8
 
 
 class Command(BaseCommand):
@@ -50,7 +53,7 @@ class Command(BaseCommand):
                 get_internal_wsgi_application(),
                 host=host,
                 port=port,
-                threads=8,
+                threads=_THREADS + MOST_FETCHES,
                 max_request_body_size=settings.MAX_UPLOAD_BYTES,
                 **(behind_a_proxy if settings.PUBLIC_URL else {}),
             )

@@ -1,6 +1,7 @@
 import io
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from threading import BoundedSemaphore
 
 import pytest
 from PIL import Image
@@ -97,6 +98,16 @@ def test_a_library_that_is_busy_or_silent_is_left_alone(iiif_library, admin, mon
     for _ in range(2):
         assert "is busy" in admin.get(path, 502)["detail"]
     assert iiif_library.paths == ["/1"]
+
+
+def test_a_scan_is_refused_at_once_while_too_many_are_being_fetched(iiif_library, admin, monkeypatch):
+    path = page_with(iiif_library, {"id": iiif_library.serve("/1", files.image())})
+    fetches = BoundedSemaphore(1)
+    monkeypatch.setattr(page_images, "_fetches", fetches)
+    with fetches:
+        assert "too many other scans" in admin.get(path, 502)["detail"]
+    assert picture(admin, path).size == (100, 150)
+    assert fetches.acquire(blocking=False)
 
 
 def test_only_a_few_requests_go_to_a_host_at_once(iiif_library):
