@@ -9,6 +9,7 @@ from annotations.correcting import books as correcting_books
 from annotations.correcting import page_numbers
 from annotations.correcting import pages as correcting_pages
 from annotations.exports import api as exports
+from annotations.exports import page_texts
 from annotations.guidelines import api as guidelines
 from annotations.imports import api as imports
 from annotations.labels import api as labels
@@ -41,6 +42,7 @@ of_a_project = [
 ]
 
 urlpatterns = [
+    path("collections/<int:collection_id>/pages.jsonl", page_texts.PageTextsView.as_view()),
     path("books/<int:book_id>/", books.BookView.as_view()),
     path("projects/", projects.ProjectsView.as_view()),
     path("projects/<int:project_id>/", include(of_a_project)),

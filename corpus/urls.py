@@ -1,13 +1,12 @@
 from django.urls import path
 
-from corpus.api import imports, library, page_texts, pages
+from corpus.api import imports, library, pages
 
 urlpatterns = [
     path("collections/", library.CollectionsView.as_view()),
     path("collections/<int:collection_id>/", library.CollectionView.as_view()),
     path("collections/<int:collection_id>/books/", library.BookListView.as_view()),
     path("collections/<int:collection_id>/imports/", imports.ImportsView.as_view()),
-    path("collections/<int:collection_id>/pages.jsonl", page_texts.PageTextsView.as_view()),
     path("jobs/<int:job_id>/report/", imports.ReportView.as_view()),
     path("previews/<int:job_id>/", imports.PreviewedImportView.as_view()),
     path("uploads/<uuid:upload>/", imports.UploadView.as_view()),

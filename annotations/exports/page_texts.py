@@ -8,8 +8,8 @@ from django.utils.text import slugify
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
+from annotations.core.access import collections_edited_by
 from api_base.views import FileView, download, signed_in
-from corpus.access import collections_for
 from corpus.models import Collection
 from formats.annotated.records import json_line
 
@@ -30,6 +30,6 @@ def _page_lines(collection: Collection) -> Iterator[bytes]:
 class PageTextsView(FileView):
     @extend_schema(responses={(200, "application/octet-stream"): bytes})
     def get(self, request: Request, collection_id: int) -> StreamingHttpResponse:
-        """Download the present text of every page of a collection, as JSON Lines."""
-        collection = get_object_or_404(collections_for(signed_in(request)), pk=collection_id)
+        """Download the present text of every page of a collection, as JSON Lines. Annotators cannot."""
+        collection = get_object_or_404(collections_edited_by(signed_in(request)), pk=collection_id)
         return download(_page_lines(collection), f"{slugify(collection.name) or 'collection'}-pages.jsonl")
