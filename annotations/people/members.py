@@ -43,6 +43,8 @@ def update_member(member: Membership, role: Role | None = None, active: bool | N
             raise Conflict("A project needs an admin. Make someone else one first.")
         if member.active and not active:
             member.removed_at = timezone.now()
+        if role != Role.ANNOTATOR:
+            member.quota = None
         member.role = role
         member.active = active
         member.save()

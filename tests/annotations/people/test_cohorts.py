@@ -211,6 +211,14 @@ def test_only_labelled_pages_earn_the_code_and_no_more_are_given(team):
     assert "B2" not in [row["annotator"] for row in team.rows()]
 
 
+def test_a_worker_who_is_made_an_admin_has_no_quota(team):
+    worker = started_worker(team, new_cohort(team, quota=1)[1], "A1")
+    team.finish(worker, "PROSE")
+    team.admin.patch(f"{team.path}members/{team.ids(worker)[0]}/", role="admin")
+    assert team.held_tasks(worker)
+    assert code_of(team, worker)
+
+
 def test_an_admin_gives_the_studys_code_early(team):
     worker = started_worker(team, new_cohort(team, quota=50, shared_code="I2PWSFRG")[1], "A1")
     team.work(worker, ["PROSE"])
