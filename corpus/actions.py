@@ -16,6 +16,7 @@ from django.db import transaction
 from django.db.models import ProtectedError
 
 from api_base.refusals import Conflict, Refusal
+from corpus.locking import lock_book
 from corpus.models import Book, Collection, Page, TextVersion, VersionSource
 from corpus.naming import find_named, lock_name
 from corpus.numbering.storing import number_pages, pagination_of, update_pagination
@@ -83,8 +84,10 @@ def store_book(
                     pagination.save(force_insert=True)
                 if operation:
                     operation.add_step("book_added", book_id=book.pk)
-            changed = not created and _add_scans(book, rows, source_digest, archive_id, operation)
+            changed = False
             if not created:
+                lock_book(book.pk)
+                changed = _add_scans(book, rows, source_digest, archive_id, operation)
                 changed |= update_pagination(book, pagination, operation)
             book.archive_id = book.archive_id or archive_id
             if created or not _has_new_ocr(book):  # new OCR can be undone, so its files are compared each time

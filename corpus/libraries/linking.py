@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db import transaction
 
+from corpus.locking import lock_book
 from corpus.models import Book, Page
 from corpus.text_versions.storing import layout_in_size, lock_page
 from formats.iiif_reading.manifests import Canvas
@@ -40,6 +41,7 @@ def link_to_manifest(book: Book, address: str, canvases: list[Canvas], operation
 
 
 def set_canvases(book: Book, fields_by_page: dict[int, Fields]) -> None:
+    lock_book(book.pk)
     for page_id, fields in fields_by_page.items():
         page = lock_page(page_id)
         layout = layout_in_size(page, fields.get("width", page.width), fields.get("height", page.height))

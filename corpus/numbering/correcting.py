@@ -4,8 +4,9 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from api_base.refusals import Refusal
+from corpus.locking import lock_book
 from corpus.models import Book, NumberCorrection, NumberSource
-from corpus.numbering.storing import lock_book, renumber
+from corpus.numbering.storing import renumber
 from formats.printed_numbers import Numeral, Style, number_in_label
 from operations.recording import record
 from operations.steps import Undone, taken_back

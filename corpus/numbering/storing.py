@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from corpus.locking import lock_book
 from corpus.models import Book, NumberSource, Page, Pagination
 from formats.lines import lines_of, unplaced_lines
 from formats.running_numbers import combine_numbers, infer_numbers
@@ -30,10 +31,6 @@ def number_pages(pages: Sequence[Page], pagination: Pagination) -> None:
 def stored_pagination(book: Book) -> Pagination:
     blank = [""] * book.page_count
     return Pagination.objects.filter(book=book).first() or Pagination(book=book, stated=blank, inferred=blank)
-
-
-def lock_book(book_id: int) -> Book | None:
-    return Book.objects.select_for_update(no_key=True).filter(pk=book_id).first()
 
 
 def renumber(book: Book) -> int:

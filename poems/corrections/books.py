@@ -5,6 +5,7 @@ from functools import cached_property
 
 from django.db.models import Q
 
+from corpus.locking import lock_book
 from corpus.models import Book
 from corpus.text_versions.reading import correctors
 from formats.lines import PageLines
@@ -12,11 +13,6 @@ from poems.corrections.page_roles import PageRoles, read_roles, roles_of_stored_
 from poems.lines import page_lines
 from poems.models import Finding, FoundRoles
 from poetry_model.finder.roles import VERSE_ROLES, BookRoles, Place, Role
-
-
-def lock_book(book_id: int) -> Book | None:
-    """Whatever changes a book's poems holds this lock. The book may have been deleted."""
-    return Book.objects.select_for_update(no_key=True).filter(pk=book_id).first()
 
 
 class OpenBook:

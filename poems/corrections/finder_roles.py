@@ -7,9 +7,10 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F, Q
 
+from corpus.locking import lock_book
 from corpus.models import Page, TextVersion
 from poems.corrections.assembling import Assembly, assemble_book
-from poems.corrections.books import OpenBook, lock_book
+from poems.corrections.books import OpenBook
 from poems.corrections.places import BEGINNING, stored_bounds
 from poems.models import Finding, FoundRoles
 from poetry_model.finder.roles import BookRoles, Place, Role

@@ -6,9 +6,9 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from annotations.models import Project
+from corpus.locking import lock_book
 from corpus.models import Page
 from poems.corrections.assembling import assemble_book
-from poems.corrections.books import lock_book
 from poems.corrections.page_roles import current_roles, given_in_force
 from poems.models import Correction, GivenRoles
 from poetry_model.finder.roles import Role

@@ -15,7 +15,7 @@ from corpus import archive
 from corpus.actions import collection_named, delete_collection
 from corpus.job_kinds import import_books
 from corpus.models import Collection
-from formats.iiif_reading.values import is_web_address
+from formats.json_ld import is_web_address
 from jobs.actions import recover_abandoned_jobs
 from jobs.models import Job, JobState
 from jobs.running import run_here
