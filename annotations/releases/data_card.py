@@ -114,7 +114,10 @@ def _set_aside(people: int) -> str:
     if not people:
         return ""
     whose = "one person" if people == 1 else f"{people:,} people"
-    return f"An admin had set aside all the work of {whose}. It is in none of these files or figures."
+    return (
+        f"An admin had set aside all the work of {whose}. "
+        "Their answers, and what they had decided until then, are in none of these files or figures."
+    )
 
 
 def _statistics(manifest: Manifest) -> list[str]:

@@ -67,7 +67,7 @@ export function LikelyErrorList({ project }: { project: Project }): VNode {
                     <span class="stack">
                       <Quoted text={(error.given ?? error.proposed)!.text} />
                       <small>
-                        {describeLikelyError(error, project.labels)} <cite dir="auto">{titleOf(error.page.book)}</cite>,
+                        {describeLikelyError(error, project.labels)} <cite dir="auto">{titleOf(error.page.book)}</cite>,{" "}
                         {placeOf(error.page)}
                       </small>
                     </span>
