@@ -10,7 +10,8 @@ from formats.errors import FormatError
 from formats.iiif_reading.description import describe
 from formats.iiif_reading.paintings import read_painting
 from formats.iiif_reading.text_sources import SourceKind, TextSource, text_sources
-from formats.iiif_reading.values import Node, id_of, listed, nodes, text_of, type_of
+from formats.iiif_reading.values import Node, id_of, nodes, text_of, type_of
+from formats.json_ld import listed
 from formats.metadata import Metadata
 from formats.notes import Notes
 from formats.printed_numbers import number_in_label

@@ -9,6 +9,7 @@ from urllib.parse import urljoin
 from bs4 import BeautifulSoup
 
 from formats.errors import FormatError
+from formats.json_ld import is_web_address, listed
 from formats.web_calls import printable
 
 Node = dict[str, Any]
@@ -39,12 +40,6 @@ def parse_json(content: bytes) -> Node:
     return document
 
 
-def listed(value: object) -> list[Any]:
-    if isinstance(value, list):
-        return value
-    return [] if value is None else [value]
-
-
 def nodes(value: object) -> list[Node]:
     """One resource or several. A bare address stands for a resource with that id."""
     return [{"id": each} if isinstance(each, str) else each for each in listed(value) if isinstance(each, str | dict)]
@@ -69,10 +64,6 @@ def address_of(node: Node, base: str) -> str:
     except ValueError:
         return ""
     return address if is_web_address(address) else ""
-
-
-def is_web_address(text: str) -> bool:
-    return text.lower().startswith(("http://", "https://"))
 
 
 def pixels(value: object) -> int:

@@ -5,6 +5,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from corpus.models import Book, Page
+from formats.json_ld import is_web_address
 from formats.lines import lines_of
 from formats.metadata import Metadata
 from formats.page import Box, enclosing
@@ -26,7 +27,7 @@ def metadata_of(book: Book) -> Metadata:
 
 def canvas_of(page: Page, folder: str, size: tuple[int, int]) -> Canvas:
     """A page from a library keeps the library's id, so that its annotations also fit the library's own manifest."""
-    is_address = page.canvas.startswith(("http://", "https://")) and "#" not in page.canvas
+    is_address = is_web_address(page.canvas) and "#" not in page.canvas
     keeps_id = is_address and size == (page.width, page.height)
     return Canvas(page.canvas if keeps_id else f"{folder}canvas/{page.leaf}", *size)
 

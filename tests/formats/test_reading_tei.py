@@ -128,6 +128,16 @@ def test_a_corpus_is_a_book_for_each_text_and_its_ids_stay_its_own(tmp_path):
     assert (marked(first), second.status) == ([("PER", "Ann", "all#p1")], UNLABELLED)
 
 
+def test_verse_alone_says_nothing_of_names_unless_it_is_read_and_then_says_so(tmp_path):
+    path = write(tmp_path, {"ode.xml": tei("<l>Fairer than Phoebe</l>")}) / "ode.xml"
+    (without_verse,) = read_documents(path, Reading(mapping={"LINE": "O", "POETRY": "O"}))
+    assert without_verse.status == UNLABELLED
+    reading = Reading()
+    (with_verse,) = read_documents(path, reading)
+    assert with_verse.status != UNLABELLED
+    assert "Pages of books that mark verse and no names, which count as having no names: 1" in reading.notes
+
+
 def test_exported_poems_come_back_in_their_books_and_on_their_leaves(tmp_path):
     poems = [
         EncodedPoem("odes", 1, 0, "Autumn", "Season of mists\n\nWho hath", [PageStart(0, 57), PageStart(17, 58)]),

@@ -134,6 +134,15 @@ def test_each_of_several_texts_is_the_file_named_after_its_source(tmp_path):
     assert [(each.name, each.spans[0].start) for each in read_documents(path, Reading())] == [("a b", 0), ("c", 3)]
 
 
+def test_one_file_is_not_taken_for_the_text_of_two_sources(tmp_path):
+    sources = ["https://example.org/iliad/1.html", "https://example.org/odyssey/1.html"]
+    path = tmp_path / "notes.json"
+    path.write_text(json.dumps([annotation(quote("Helen"), source=source) for source in sources]))
+    (tmp_path / "1.txt").write_text("Helen")
+    with pytest.raises(FormatError, match=r"1\.txt could be the text of"):
+        read_documents(path, Reading())
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

@@ -33,7 +33,7 @@ def read(path: Path, reading: Reading) -> Iterator[Document]:
     if exported:
         documents = [_exported_document(text, pointers, reading) for text in exported]
     else:
-        documents = [each for book in books_in(root, name).items() for each in _pages(*book, pointers, reading)]
+        documents = [each for book in books_in(root, name).items() for each in _book(*book, pointers, reading)]
     if documents:
         documents[0].entities |= pointers.unused_entities()
     pointers.note_unread()
@@ -63,8 +63,18 @@ def _measure(element: Element, start: int, extents: Extents) -> int:
     return end
 
 
+def _book(name: str, book: Element, pointers: Pointers, reading: Reading) -> list[Document]:
+    """A page with no spans has nothing to be found on it, unless the whole book has none that is read."""
+    pages = list(_pages(name, book, pointers, reading))
+    spans = [span for page in pages for span in page.spans]
+    for page in pages:
+        page.status = LABELLED if spans else UNLABELLED
+    if spans and all(span.region for span in spans):
+        reading.note("Pages of books that mark verse and no names, which count as having no names", len(pages))
+    return pages
+
+
 def _pages(name: str, book: Element, pointers: Pointers, reading: Reading) -> Iterator[Document]:
-    """A page with no spans has nothing to be found on it, unless the whole book has none."""
     transcript = transcribe(book)
     marks = marks_in(transcript.extents, pointers, reading)
     _note_left_out(transcript.pages, reading)
@@ -76,7 +86,6 @@ def _pages(name: str, book: Element, pointers: Pointers, reading: Reading) -> It
         document = Document(
             transcript.text[page.start : page.end],
             name=name if len(transcript.pages) == 1 else f"{name}-{leaf}",
-            status=LABELLED if marks else UNLABELLED,
             meta={"book": name, "leaf": leaf},
         )
         if page.printed_number:

@@ -6,7 +6,8 @@ from urllib.parse import unquote
 
 from formats.annotated.reading import Reading
 from formats.annotated.records import Record, optional_text
-from formats.annotated.web_annotation.shapes import id_of, listed, types_of
+from formats.annotated.web_annotation.shapes import id_of, types_of
+from formats.json_ld import listed
 
 _LABELLING = {"tagging", "classifying"}
 _LINKING = {"identifying", "linking"}

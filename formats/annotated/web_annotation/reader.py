@@ -10,9 +10,10 @@ from formats.annotated.records import Record, parse_each, records
 from formats.annotated.spans_by_id import SpansById
 from formats.annotated.web_annotation.anchoring import is_off_its_position, ranges_marked
 from formats.annotated.web_annotation.bodies import Said, author_of, said_by, time_of
-from formats.annotated.web_annotation.shapes import QUOTE, Target, annotations_in, id_of, listed, targets_of
+from formats.annotated.web_annotation.shapes import QUOTE, Target, annotations_in, id_of, targets_of
 from formats.annotated.web_annotation.texts import file_name_of, text_files, texts_of
 from formats.errors import FormatError
+from formats.json_ld import listed
 from formats.notes import Notes
 from formats.text import read_text
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from formats.annotated.records import Record, optional_text
 from formats.errors import FormatError
+from formats.json_ld import listed
 from formats.notes import Notes
 
 POSITION = "TextPositionSelector"
@@ -22,13 +23,6 @@ class Target(NamedTuple):
     @property
     def marks_words(self) -> bool:
         return POSITION in self.selectors or QUOTE in self.selectors
-
-
-def listed(value: object) -> list[Any]:
-    """JSON-LD lets one value stand for a list of one."""
-    if value is None:
-        return []
-    return value if isinstance(value, list) else [value]
 
 
 def id_of(resource: object) -> str:

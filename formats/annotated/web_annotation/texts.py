@@ -4,9 +4,13 @@ from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
+from more_itertools import map_reduce
+
 from formats.annotated.brat import partner
 from formats.annotated.records import text_of
 from formats.annotated.web_annotation.shapes import Target
+from formats.errors import FormatError
+from formats.messages import first_few
 from formats.text import read_text
 
 
@@ -25,6 +29,12 @@ def text_files(path: Path, targets: Iterable[Target]) -> dict[str, Path]:
         return {}
     beside = {each.name: each for each in path.parent.iterdir() if each.is_file()}
     found = {source: beside[file_name_of(source)] for source in wanted if file_name_of(source) in beside}
+    for file, sources in map_reduce(sorted(found), found.__getitem__).items():
+        if len({source.partition("#")[0] for source in sources}) > 1:
+            raise FormatError(
+                f"{file.name} could be the text of {first_few(sources)}; put the annotations of each in a folder "
+                "of their own, with their text"
+            )
     if len(wanted) == 1 and not found and (own := partner(path, ".txt")) and own != path:
         return dict.fromkeys(wanted, own)
     return found
