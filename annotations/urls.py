@@ -15,6 +15,7 @@ from annotations.imports import api as imports
 from annotations.labels import api as labels
 from annotations.people import api as people
 from annotations.people import cohorts_api as cohorts
+from annotations.people import workers_api as workers
 from annotations.practice import api as practice
 from annotations.projects.api import activity, books, projects
 from annotations.releases import api as releases
@@ -29,6 +30,7 @@ of_a_project = [
     *imports.routes,
     *people.routes,
     *cohorts.routes,
+    *workers.routes,
     *exports.routes,
     *agreement.routes,
     *guidelines.routes,

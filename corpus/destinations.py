@@ -14,12 +14,12 @@ from corpus.actions import (
     store_book,
     unsaved_page,
 )
-from corpus.libraries.linking import changed_canvases, link_to_manifest
+from corpus.iiif.linking import changed_canvases, link_to_manifest
 from corpus.models import Book, Collection, Page
 from corpus.numbering.storing import states_other_numbers
 from corpus.text_versions.new_ocr import NewOcrReport, preview_new_ocr, store_new_ocr
 from formats.books.reading import BookPage
-from formats.iiif_reading.manifests import Canvas
+from formats.iiif.reading.manifests import Canvas
 from formats.metadata import Metadata
 from operations.models import Operation
 

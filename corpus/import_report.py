@@ -10,7 +10,7 @@ from corpus.destinations import Destination
 from corpus.models import Book
 from formats.books.reading import BookPage
 from formats.errors import FormatError, errors_naming
-from formats.iiif_reading.manifests import Canvas
+from formats.iiif.reading.manifests import Canvas
 from formats.messages import counted, first_few
 from formats.metadata import Metadata
 from jobs.progress import Stopped

@@ -9,8 +9,8 @@ from corpus import archive
 from corpus.actions import Outcome
 from corpus.destinations import Destination
 from corpus.earlier_imports import BOILERPLATE_KEPT, ORDER_KEPT, is_stored_in_another_order, is_stored_with_boilerplate
+from corpus.iiif.importing import LibraryImport
 from corpus.import_report import Failure, ImportRecorder
-from corpus.libraries.importing import LibraryImport
 from corpus.metadata_rows import MetadataRows
 from corpus.models import Book
 from corpus.numbering.storing import states_other_numbers

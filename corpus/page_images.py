@@ -13,8 +13,8 @@ from django.core.cache import cache
 from django.core.files.storage import default_storage
 
 from corpus import archive
-from corpus.libraries.fetching import FOR_A_READER, Fetcher
-from corpus.libraries.images import fetch_picture
+from corpus.iiif.fetching import FOR_A_READER, Fetcher
+from corpus.iiif.images import fetch_picture
 from corpus.models import Page
 from formats.drawing import draw_page
 from formats.errors import Busy, FormatError

@@ -10,7 +10,7 @@ from typing import Any
 from django.db import transaction
 
 from corpus.actions import announce_description, delete_files
-from corpus.libraries.linking import set_canvases
+from corpus.iiif.linking import set_canvases
 from corpus.models import Book, Page
 from corpus.numbering.correcting import undo_correction
 from corpus.numbering.storing import restore_pagination

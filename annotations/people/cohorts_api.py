@@ -1,15 +1,12 @@
-"""Links for a class or a crowd, the welcome for those who join by them, and workers' completion codes."""
+"""Links for a class or a crowd, and the welcome for those who join by them."""
 
-from dataclasses import astuple, dataclass, fields
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.db.models import Count
-from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from django.utils import timezone
-from django.utils.text import slugify
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -19,9 +16,7 @@ from annotations.core.access import ANYONE, MANAGERS, project_for
 from annotations.models import Cohort, Project
 from annotations.people.cohorts import set_places
 from annotations.people.invitations import invite_cohort, open_invitations, withdraw_cohort_link
-from annotations.people.workers import give_code, workers_of
-from api_base.views import FileView, checked, download, endpoint, public_link, reply, signed_in
-from formats.tables import csv_lines
+from api_base.views import checked, endpoint, public_link, reply, signed_in
 
 _MOST_PLACES = 2000
 _LARGEST_QUOTA = 10_000
@@ -72,26 +67,6 @@ class CohortLink(CohortInfo):
     link: str
 
 
-@dataclass
-class PaidWorker:
-    worker_id: str
-    cohort: str
-    username: str
-    member: int
-    joined_at: datetime
-    quota: int
-    labelled: int
-    skipped: int
-    completed_at: datetime | None
-    code: str  # empty until they have it
-    set_aside: bool
-
-
-@dataclass
-class Completion:
-    code: str | None  # null until you have earned it, and for anyone who is not a paid worker
-
-
 def _cohort_infos(project: Project) -> list[CohortInfo]:
     expiries = dict(open_invitations().filter(project=project).values_list("cohort", "expires_at"))
     return [
@@ -104,25 +79,6 @@ def _cohort_infos(project: Project) -> list[CohortInfo]:
             expires_at=expiries.get(cohort.pk),
         )
         for cohort in project.cohorts.annotate(joined=Count("members")).order_by("pk")
-    ]
-
-
-def _worker_infos(project: Project) -> list[PaidWorker]:
-    return [
-        PaidWorker(
-            worker_id=worker.worker_id,
-            cohort=worker.cohort.name,
-            username=worker.member.user.username,
-            member=worker.member_id,
-            joined_at=worker.joined_at,
-            quota=worker.cohort.quota or 0,
-            labelled=worker.member.labelled,
-            skipped=worker.member.skipped,
-            completed_at=worker.completed_at,
-            code=worker.earned_code or "",
-            set_aside=worker.member.set_aside_at is not None,
-        )
-        for worker in workers_of(project).select_related("cohort", "member__user").order_by("pk")
     ]
 
 
@@ -161,44 +117,6 @@ class CohortView(APIView):
         return reply()
 
 
-class WorkersView(APIView):
-    @endpoint(PaidWorker, many=True)
-    def get(self, request: Request, project_id: int) -> Response:
-        """List the paid workers, with their ids and the codes that they have earned."""
-        return reply(_worker_infos(project_for(request, project_id, MANAGERS)))
-
-
-class WorkersFileView(FileView):
-    @extend_schema(responses={(200, "text/csv"): bytes})
-    def get(self, request: Request, project_id: int) -> StreamingHttpResponse:
-        """Download the list of paid workers and their codes."""
-        project = project_for(request, project_id, MANAGERS)
-        headings = [field.name for field in fields(PaidWorker)]
-        rows = [map(_cell, astuple(worker)) for worker in _worker_infos(project)]
-        return download(csv_lines(headings, rows), f"{slugify(project.name) or 'project'}-workers.csv")
-
-
-def _cell(value: object) -> object:
-    return value.isoformat(timespec="seconds") if isinstance(value, datetime) else value
-
-
-class WorkerCodeView(APIView):
-    @endpoint()
-    def post(self, request: Request, project_id: int, member_id: int) -> Response:
-        """Give a worker their completion code now, however few items they have labelled. They get no more."""
-        give_code(get_object_or_404(workers_of(project_for(request, project_id, MANAGERS)), member=member_id))
-        return reply()
-
-
-class CompletionView(APIView):
-    @endpoint(Completion)
-    def get(self, request: Request, project_id: int) -> Response:
-        """Get your completion code, if you are a paid worker and have earned it."""
-        project = project_for(request, project_id, ANYONE)
-        worker = workers_of(project).filter(member__user=signed_in(request)).first()
-        return reply(Completion(worker.earned_code if worker else None))
-
-
 class WelcomeView(APIView):
     @endpoint()
     def post(self, request: Request, project_id: int) -> Response:
@@ -211,9 +129,5 @@ class WelcomeView(APIView):
 routes = [
     path("cohorts/", CohortsView.as_view()),
     path("cohorts/<int:cohort_id>/", CohortView.as_view()),
-    path("workers/", WorkersView.as_view()),
-    path("workers/workers.csv", WorkersFileView.as_view()),
-    path("workers/<int:member_id>/code/", WorkerCodeView.as_view()),
-    path("completion/", CompletionView.as_view()),
     path("welcome/", WelcomeView.as_view()),
 ]

@@ -61,7 +61,7 @@ def volumes_among(files: list[SourceFile]) -> list[Volume]:
     found = [volume for mets in listings if (volume := _volume_of(mets, finder))]
     volumes = []
     owners: dict[SourceFile, Volume] = {}
-    for volume in sorted(found, key=_worth, reverse=True):
+    for volume in sorted(found, key=_rank, reverse=True):
         texts = volume.files(Kind.OCR) or volume.files(Kind.IMAGE)
         if texts and texts[0] in owners and owners[texts[0]].claimed.issuperset(texts):
             owners[texts[0]].mets += volume.mets
@@ -71,7 +71,7 @@ def volumes_among(files: list[SourceFile]) -> list[Volume]:
     return volumes
 
 
-def _worth(volume: Volume) -> tuple[bool, int, int, int]:
+def _rank(volume: Volume) -> tuple[bool, int, int, int]:
     numbered = sum(bool(page.listed.printed_number) for page in volume.pages)
     return not volume.damage, len(volume.pages), numbered, -len(volume.mets[0].place.parts)
 

@@ -14,9 +14,9 @@ from api_base.views import FileView, public_link, signed_in
 from corpus.access import books_for, page_for
 from corpus.models import Book, Page
 from corpus.page_images import canvas_size, image_version
-from formats.presentation.annotation_pages import text_page
-from formats.presentation.manifests import Manifest, ManifestPage, jpeg, manifest_json
-from formats.presentation.resources import MEDIA_TYPE, Canvas, Resource
+from formats.iiif.writing.annotation_pages import text_page
+from formats.iiif.writing.manifests import Manifest, ManifestPage, jpeg, manifest_json
+from formats.iiif.writing.resources import MEDIA_TYPE, Canvas, Resource
 from poems.iiif.books import canvas_of, label_of, metadata_of, poem_ranges
 
 IIIF_REPLY = {(200, "application/ld+json"): dict}

@@ -5,12 +5,12 @@ from itertools import groupby
 from operator import attrgetter
 
 from corpus.models import Book, Page
+from formats.iiif.writing.manifests import Range
+from formats.iiif.writing.resources import Canvas
 from formats.json_ld import is_web_address
 from formats.lines import lines_of
 from formats.metadata import Metadata
 from formats.page import Box, enclosing
-from formats.presentation.manifests import Range
-from formats.presentation.resources import Canvas
 from poems.models import PoemPart
 
 

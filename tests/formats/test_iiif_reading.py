@@ -5,9 +5,9 @@ import pytest
 
 from formats.books.files import take_inventory
 from formats.errors import FormatError
-from formats.iiif_reading.manifests import identifier_for, read_manifest
-from formats.iiif_reading.text_annotations import page_of_annotations
-from formats.iiif_reading.values import text_of
+from formats.iiif.reading.manifests import identifier_for, read_manifest
+from formats.iiif.reading.text_annotations import page_of_annotations
+from formats.iiif.reading.values import text_of
 from formats.metadata import Metadata
 from formats.notes import Notes
 from formats.remote_images import RemoteImage

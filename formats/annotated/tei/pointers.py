@@ -19,7 +19,7 @@ from formats.xml import XML_ID, Element, all_text, local_name, tidy_text, tidy_t
 
 _ENTITY_TYPES = {"person": "PER", "personGrp": "PER", "place": "LOC", "org": "ORG"}
 _NAME_ELEMENTS = {kind.name for kind in KINDS}
-_PLAIN_ATTRIBUTES = ("type", "subtype", "role")  # of other people's names, where they are not the label
+_PLAIN_ATTRIBUTES = ("subtype", "role")  # of other people's names. So is `type`, where it is not the label
 
 
 def label_of(element: Element) -> str:
@@ -129,7 +129,7 @@ class Pointers:
         values: dict[str, Any] = {}
         if not self._is_export:
             is_labelled_by_type = local_name(element) in ("name", "rs", "span")
-            names = _PLAIN_ATTRIBUTES[is_labelled_by_type:]
+            names = _PLAIN_ATTRIBUTES if is_labelled_by_type else ("type", *_PLAIN_ATTRIBUTES)
             values = {name: element.get(name) for name in names if element.get(name)}
         for pointer in element.get("ana", "").split():
             interpretation = self.target(pointer)

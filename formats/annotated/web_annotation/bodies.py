@@ -18,32 +18,32 @@ _ACCOUNT = re.compile(r"acct:([^@]+)@.*|https?://.*/([^/]+)/?")
 
 
 @dataclass
-class Said:
+class Bodies:
     labels: list[str] = field(default_factory=list)
     links: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
-def said_by(annotation: Record, reading: Reading) -> Said:
-    said = Said()
+def bodies_of(annotation: Record, reading: Reading) -> Bodies:
+    bodies = Bodies()
     motivations = listed(annotation.get("motivation"))
     usual_purpose = motivations[0] if len(motivations) == 1 else ""
-    bodies = listed(annotation.get("body"))
+    given = listed(annotation.get("body"))
     if "bodyValue" in annotation:
-        bodies = [*bodies, {"value": annotation["bodyValue"]}]
-    for body in bodies:
-        _read_body(body if isinstance(body, dict) else {"id": body}, usual_purpose, said, reading)
+        given = [*given, {"value": annotation["bodyValue"]}]
+    for body in given:
+        _read_body(body if isinstance(body, dict) else {"id": body}, usual_purpose, bodies, reading)
     # Hypothesis's own shape.
-    said.labels += map(optional_text, listed(annotation.get("tags")))
-    said.notes.append(optional_text(annotation.get("text")))
-    return Said(_distinct(said.labels), _distinct(said.links), _distinct(said.notes))
+    bodies.labels += map(optional_text, listed(annotation.get("tags")))
+    bodies.notes.append(optional_text(annotation.get("text")))
+    return Bodies(_distinct(bodies.labels), _distinct(bodies.links), _distinct(bodies.notes))
 
 
 def _distinct(values: list[str]) -> list[str]:
     return [value for value in dict.fromkeys(values) if value.strip()]
 
 
-def _read_body(body: Record, usual_purpose: str, said: Said, reading: Reading) -> None:
+def _read_body(body: Record, usual_purpose: str, bodies: Bodies, reading: Reading) -> None:
     purposes = listed(body.get("purpose")) or [usual_purpose]
     purpose = optional_text(purposes[0]).removeprefix("oa:")
     is_resource = "SpecificResource" in types_of(body)
@@ -55,16 +55,16 @@ def _read_body(body: Record, usual_purpose: str, said: Said, reading: Reading) -
     address = id_of(body.get("source")) or (id_of(body) if is_resource or value is None else "")
     if purpose == "georeferencing":
         reading.leave_out("Coordinates of places")
-        said.labels += [] if said.labels else ["PLACE"]
+        bodies.labels = bodies.labels or ["PLACE"]
     elif is_resource and words in _RECOGITO_TYPES:
-        said.labels.append(words)
+        bodies.labels.append(words)
     elif address or purpose in _LINKING or (is_resource and _ADDRESS.fullmatch(words)):
         is_label = purpose == "linking" and not address and not _ADDRESS.fullmatch(words)  # of a relation
-        (said.labels if is_label else said.links).append(address or words)
+        (bodies.labels if is_label else bodies.links).append(address or words)
     elif purpose in _LABELLING:
-        said.labels.append(words)
+        bodies.labels.append(words)
     elif purpose in _COMMENTING and body.get("format") != "text/html":
-        said.notes.append(words)
+        bodies.notes.append(words)
     else:
         reading.leave_out("Bodies of annotations", name="HTML" if purpose in _COMMENTING else purpose)
 

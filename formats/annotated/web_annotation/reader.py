@@ -9,7 +9,7 @@ from formats.annotated.reading import Reading
 from formats.annotated.records import Record, parse_each, records
 from formats.annotated.spans_by_id import SpansById
 from formats.annotated.web_annotation.anchoring import is_off_its_position, ranges_marked
-from formats.annotated.web_annotation.bodies import Said, author_of, said_by, time_of
+from formats.annotated.web_annotation.bodies import Bodies, author_of, bodies_of, time_of
 from formats.annotated.web_annotation.shapes import QUOTE, Target, annotations_in, id_of, targets_of
 from formats.annotated.web_annotation.texts import file_name_of, text_files, texts_of
 from formats.errors import FormatError
@@ -89,10 +89,10 @@ class _Reader:
             return []
         self._reading.leave_out("Targets that are not words, such as boxes", len(targets) - len(usable))
         self._reading.leave_out_keys("Keys of annotations", annotation, _USED_KEYS | _BOOKKEEPING)
-        said = said_by(annotation, self._reading)
-        return [self._read_target(annotation, target, said) for target in usable]
+        bodies = bodies_of(annotation, self._reading)
+        return [self._read_target(annotation, target, bodies) for target in usable]
 
-    def _read_target(self, annotation: Record, target: Target, said: Said) -> Document:
+    def _read_target(self, annotation: Record, target: Target, bodies: Bodies) -> Document:
         if target.source not in self._texts:
             raise self._text_missing(target.source)
         name, text = self._texts[target.source]
@@ -101,10 +101,10 @@ class _Reader:
         document = self._documents.setdefault(key, Document(text, name=name, annotator=author))
         document.time = max(document.time, time_of(annotation))
         if target.marks_words:
-            self._spans[key].add(id_of(annotation), self._spans_of(target, text, said))
+            self._spans[key].add(id_of(annotation), self._spans_of(target, text, bodies))
             self._spans_with[id_of(annotation)] = self._spans[key]
         else:
-            self._describe(document, said)
+            self._describe(document, bodies)
         return document
 
     def _text_missing(self, source: str) -> FormatError:
@@ -115,30 +115,30 @@ class _Reader:
             f"or as {self._path.stem}.txt if it annotates only one"
         )
 
-    def _spans_of(self, target: Target, text: str, said: Said) -> list[Span]:
+    def _spans_of(self, target: Target, text: str, bodies: Bodies) -> list[Span]:
         if target.source in self._miscounted and QUOTE not in target.selectors:
             self._reading.leave_out("Annotations with no quote, in a text that other positions do not fit")
             return []
         ranges = ranges_marked(target, text, self._reading)
-        if ranges and not said.labels and _UNTAGGED not in self._reading.mapping:
+        if ranges and not bodies.labels and _UNTAGGED not in self._reading.mapping:
             self._reading.note(f"Annotations with no tag, labelled {_UNTAGGED}")
-        if ranges and len(said.labels) > 1:
+        if ranges and len(bodies.labels) > 1:
             self._reading.note("Annotations with several tags, read as a span for each")
-        for link in said.links[1:]:
+        for link in bodies.links[1:]:
             self._reading.leave_out("Further links of one span", name=link)
-        details = {"note": "; ".join(said.notes), "link": said.links[0] if said.links else ""}
+        details = {"note": "; ".join(bodies.notes), "link": bodies.links[0] if bodies.links else ""}
         return [
             span
             for start, end in ranges
-            for label in said.labels or [_UNTAGGED]
+            for label in bodies.labels or [_UNTAGGED]
             for span in self._reading.spans(text, start, end, label, **details)
         ]
 
-    def _describe(self, document: Document, said: Said) -> None:
+    def _describe(self, document: Document, bodies: Bodies) -> None:
         """Read an annotation of a whole text."""
-        document.comment = "\n".join(filter(None, [document.comment, *said.notes]))
-        self._reading.leave_out("Links of whole texts", len(said.links))
-        for label in map(self._reading.label, said.labels):
+        document.comment = "\n".join(filter(None, [document.comment, *bodies.notes]))
+        self._reading.leave_out("Links of whole texts", len(bodies.links))
+        for label in map(self._reading.label, bodies.labels):
             if document.page_label not in ("", label):
                 self._reading.leave_out("Further class labels", name=label)
             elif label != OUTSIDE:
@@ -147,7 +147,7 @@ class _Reader:
     def read_relation(self, annotation: Record) -> list[Document]:
         if _is_relation(annotation):
             source, target = (each.source for each in targets_of(annotation))
-            for label in said_by(annotation, self._reading).labels or [""]:
+            for label in bodies_of(annotation, self._reading).labels or [""]:
                 if source in self._spans_with:
                     self._spans_with[source].relate(source, target, label)
                 else:

@@ -45,7 +45,7 @@ class _ContentReader:
         self.text = RunningText()
         self.pages_ahead = page_list
         self._file = ""
-        self._preformatted = 0
+        self._is_preformatted = False
 
     def begin_file(self, name: str) -> None:
         """A file begins a page, unless the printed pages are being followed."""
@@ -76,19 +76,19 @@ class _ContentReader:
 
     def _read_contents(self, element: Element) -> None:
         gap = _gap_round(element)
-        is_preformatted = local_name(element) == "pre"
-        self._preformatted += is_preformatted
+        was_preformatted = self._is_preformatted
+        self._is_preformatted = was_preformatted or local_name(element) == "pre"
         self.text.leave_gap(gap)
         self._write(element.text)
         for child in element:
             self.read(child)
             self._write(child.tail)
         self.text.leave_gap(gap)
-        self._preformatted -= is_preformatted
+        self._is_preformatted = was_preformatted
 
     def _write(self, text: str | None) -> None:
         printed = (text or "").replace("\xad", "")  # a soft hyphen only says where a line may break
-        if self._preformatted:
+        if self._is_preformatted:
             self.text.write_exactly(printed)
         else:
             self.text.write(printed)

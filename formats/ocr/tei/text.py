@@ -90,7 +90,7 @@ class _TextReader:
             for each in tei.iterfind("{*}facsimile//*")
             for graphic in list(each.iter("{*}graphic"))[:1]
         }
-        self._verse_depth = 0
+        self._is_in_verse = False
 
     def read(self, element: Element) -> None:
         name = local_name(element)
@@ -117,7 +117,8 @@ class _TextReader:
     def _read_contents(self, element: Element) -> None:
         name = local_name(element)
         gap = _gap_round(element)
-        self._verse_depth += name == "l"
+        was_in_verse = self._is_in_verse
+        self._is_in_verse = was_in_verse or name == "l"
         self.text.leave_gap(gap)
         has_only_elements = name == "subst"  # so white space in it is only the file's layout
         self.text.write("" if has_only_elements else element.text)
@@ -127,7 +128,7 @@ class _TextReader:
             self.read(child)
             self.text.write("" if has_only_elements else child.tail)
         self.text.leave_gap(gap)
-        self._verse_depth -= name == "l"
+        self._is_in_verse = was_in_verse
 
     def _read_preferred(self, alternatives: Element) -> None:
         is_choice = local_name(alternatives) == "choice"
@@ -151,7 +152,7 @@ class _TextReader:
         if mark.get("break") == "no":
             self.text.continue_word()
         else:
-            self.text.leave_gap(Gap.SPACE if self._verse_depth else Gap.LINE)
+            self.text.leave_gap(Gap.SPACE if self._is_in_verse else Gap.LINE)
 
     def _begin_page(self, mark: Element) -> None:
         if _edition(mark) != self._edition:

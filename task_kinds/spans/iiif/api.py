@@ -21,7 +21,7 @@ from annotations.models import LABELLED_WORK, Draw, Project, Task
 from api_base.views import FileView, checked, endpoint, id_field, public_link, reply, signed_in
 from corpus.models import Book, Page
 from corpus.replies import BookInfo, book_info
-from formats.presentation.annotation_pages import SpanScheme, span_page
+from formats.iiif.writing.annotation_pages import SpanScheme, span_page
 from poems.iiif.api import IIIF_REPLY, iiif_reply, site_canvas, site_manifest
 from task_kinds.spans import NAME
 

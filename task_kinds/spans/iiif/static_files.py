@@ -19,11 +19,11 @@ from formats.annotated import native
 from formats.annotated.documents import Document
 from formats.annotated.reading import Reading
 from formats.file_names import FileNames
+from formats.iiif.writing.annotation_pages import SpanScheme, span_page, text_page
+from formats.iiif.writing.manifests import Manifest, ManifestPage, collection_json, jpeg, library_image, manifest_json
+from formats.iiif.writing.resources import Resource
 from formats.images import size_of
 from formats.notes import Notes
-from formats.presentation.annotation_pages import SpanScheme, span_page, text_page
-from formats.presentation.manifests import Manifest, ManifestPage, collection_json, jpeg, library_image, manifest_json
-from formats.presentation.resources import Resource
 from poems.iiif.books import canvas_of, label_of, metadata_of, poem_ranges
 
 _COLLECTION = "collection.json"

@@ -7,8 +7,8 @@ import pytest
 from PIL import Image
 
 from corpus import page_images
-from corpus.libraries.fetching import FOR_A_READER, Fetcher, Patience
-from corpus.libraries.turns import MOST_AT_ONCE
+from corpus.iiif.fetching import FOR_A_READER, Fetcher, RetryPolicy
+from corpus.iiif.host_limits import MOST_AT_ONCE
 from corpus.models import Page
 from tests.support import files
 from tests.support.iiif import Library, Reply, annotation_page, canvas, manifest, redirect, transcription
@@ -113,6 +113,6 @@ def test_a_scan_is_refused_at_once_while_too_many_are_being_fetched(iiif_library
 def test_only_a_few_requests_go_to_a_host_at_once(iiif_library):
     url = iiif_library.serve("/slow", Reply("text", seconds=0.2))
     with ThreadPoolExecutor(9) as pool:
-        replies = list(pool.map(Fetcher(Patience(1, 60, 0)).get, [url] * 9))
+        replies = list(pool.map(Fetcher(RetryPolicy(1, 60, 0)).get, [url] * 9))
     assert {reply.body for reply in replies} == {b"text"}
     assert iiif_library.most_at_once <= MOST_AT_ONCE

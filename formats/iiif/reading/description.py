@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from formats.iiif_reading.values import Node, all_texts, id_of, nodes, text_of
+from formats.iiif.reading.values import Node, all_texts, id_of, nodes, text_of
 from formats.json_ld import listed
 from formats.languages import language_code
 from formats.metadata import Metadata, parse_year

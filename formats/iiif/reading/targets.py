@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from formats.iiif_reading.values import Node, id_of, nodes
+from formats.iiif.reading.values import Node, id_of, nodes
 from formats.page import Box, box_of_points
 
 _NUMBER = r"-?[0-9]{1,9}(?:\.[0-9]+)?"

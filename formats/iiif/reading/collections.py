@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from formats.iiif_reading.values import Node, nodes, type_of
+from formats.iiif.reading.values import Node, nodes, type_of
 
 _MEMBER_KEYS = ("items", "members", "collections", "manifests")
 _PAGING_KEYS = ("first", "next")

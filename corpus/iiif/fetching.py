@@ -8,10 +8,10 @@ from functools import partial
 from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
-from corpus.libraries.hosts import check_allowed, host_of
-from corpus.libraries.turns import pause, turn_at
+from corpus.iiif.host_limits import pause, turn_at
+from corpus.iiif.hosts import check_allowed, host_of
 from formats.errors import Busy, FormatError
-from formats.iiif_reading.values import parse_json
+from formats.iiif.reading.values import parse_json
 from formats.web_calls import CallFailed, Reply, TooSlow, Unreachable, call
 from jobs.waiting import wait_for
 
@@ -32,21 +32,21 @@ class Interrupted(FormatError):
 
 
 @dataclass(frozen=True)
-class Patience:
+class RetryPolicy:
     tries: int
     seconds_to_answer: float
     seconds_to_wait: float  # in all, when the library asks for time
 
 
-IN_A_JOB = Patience(tries=5, seconds_to_answer=120, seconds_to_wait=900)
-FOR_A_READER = Patience(tries=2, seconds_to_answer=25, seconds_to_wait=3)
+IN_A_JOB = RetryPolicy(tries=5, seconds_to_answer=120, seconds_to_wait=900)
+FOR_A_READER = RetryPolicy(tries=2, seconds_to_answer=25, seconds_to_wait=3)
 
 
 @dataclass(frozen=True)
 class Fetcher:
     """In a job, `report` is called while it waits, with the reason or with "", and may raise to stop it."""
 
-    patience: Patience
+    policy: RetryPolicy
     report: Callable[[str], None] | None = None
 
     def get(self, url: str, accept: str = "*/*", is_whole: Callable[[bytes], bool] | None = None) -> Reply:
@@ -57,23 +57,23 @@ class Fetcher:
         while True:
             try:
                 reply = self._once(url, accept)
-                is_last_try = failures + 1 == self.patience.tries
+                is_last_try = failures + 1 == self.policy.tries
                 if is_last_try or not is_whole or _states_its_end(reply) or is_whole(reply.body):
                     return reply
                 raise Interrupted("the reply was cut short")
             except Busy as busy:
                 waited += busy.seconds
-                if waited > self.patience.seconds_to_wait:
+                if waited > self.policy.seconds_to_wait:
                     raise
                 self._sleep(busy.seconds, f"waiting, as {host_of(url)} is busy")
             except Interrupted:
                 failures += 1
-                if failures == self.patience.tries:
+                if failures == self.policy.tries:
                     raise
                 self._sleep(_FIRST_BACKOFF_SECONDS * 2 ** (failures - 1), "trying again")
 
     def _once(self, url: str, accept: str) -> Reply:
-        request = partial(_request, url, accept, self.patience.seconds_to_answer)
+        request = partial(_request, url, accept, self.policy.seconds_to_answer)
         if self.report:
             return wait_for(request, partial(self.report, ""))
         try:

@@ -2,8 +2,8 @@
 
 import re
 
-from formats.iiif_reading.targets import box_of
-from formats.iiif_reading.values import Node, address_of, nodes, size_of, type_of
+from formats.iiif.reading.targets import box_of
+from formats.iiif.reading.values import Node, address_of, nodes, size_of, type_of
 from formats.json_ld import listed
 from formats.notes import Notes
 from formats.remote_images import RemoteImage

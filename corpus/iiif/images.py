@@ -4,11 +4,11 @@ from contextlib import suppress
 
 from PIL import Image
 
-from corpus.libraries.fetching import ACCEPT_JSON, Fetcher, Missing, is_whole_json
-from corpus.libraries.hosts import is_allowed
+from corpus.iiif.fetching import ACCEPT_JSON, Fetcher, Missing, is_whole_json
+from corpus.iiif.hosts import is_allowed
 from formats.errors import FormatError
-from formats.iiif_reading.image_requests import image_addresses
-from formats.iiif_reading.values import Node, parse_json
+from formats.iiif.reading.image_requests import image_addresses
+from formats.iiif.reading.values import Node, parse_json
 from formats.images import load_picture
 from formats.remote_images import RemoteImage
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from formats.errors import FormatError
-from formats.iiif_reading.targets import box_of
-from formats.iiif_reading.text_sources import is_transcription, motivation_of, written_body
-from formats.iiif_reading.values import Node, without_markup
+from formats.iiif.reading.targets import box_of
+from formats.iiif.reading.text_sources import is_transcription, motivation_of, written_body
+from formats.iiif.reading.values import Node, without_markup
 from formats.notes import Notes
 from formats.ocr.plain_layout import lay_out
 from formats.page import NOWHERE, Box, PageText, Word, build_page, printable_words, rows_in_box

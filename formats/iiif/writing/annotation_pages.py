@@ -9,9 +9,9 @@ from urllib.parse import quote
 from formats.annotated.documents import Entity, Span
 from formats.annotated.web_annotation.writer import text_resource, text_target, textual_body
 from formats.annotated.wikidata import wikidata_id, wikidata_uri
+from formats.iiif.writing.resources import Canvas, Resource, annotation_page
 from formats.lines import lines_of
 from formats.page import Box, PageText, dehyphenate, enclosing
-from formats.presentation.resources import Canvas, Resource, annotation_page
 
 _WEB_ADDRESS = re.compile(r"https?://\S+")
 _IN_ADDRESSES = "%/:?#[]@!$&'()*+,;="

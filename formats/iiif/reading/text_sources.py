@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 from enum import Enum
 
-from formats.iiif_reading.paintings import bodies_of, choices_in, painting_annotations
-from formats.iiif_reading.values import Node, address_of, all_texts, nodes, text_of, type_of
+from formats.iiif.reading.paintings import bodies_of, choices_in, painting_annotations
+from formats.iiif.reading.values import Node, address_of, all_texts, nodes, text_of, type_of
 from formats.json_ld import listed
 from formats.notes import Notes
 

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from corpus.iiif.book_text import BookText
+from corpus.iiif.downloads import Downloads, discard_abandoned_downloads
+from corpus.iiif.fetching import IN_A_JOB, Fetcher, Interrupted
+from corpus.iiif.finding import FoundManifest, ManifestFinder
 from corpus.import_report import ImportRecorder
-from corpus.libraries.book_text import BookText
-from corpus.libraries.downloads import Downloads, discard_abandoned_downloads
-from corpus.libraries.fetching import IN_A_JOB, Fetcher, Interrupted
-from corpus.libraries.survey import FoundManifest, Survey
 from formats.books.reading import BookPage
 from formats.encodings import text_encoding
 from formats.errors import Busy, FormatError
-from formats.iiif_reading.manifests import Canvas, Manifest, identifier_for
+from formats.iiif.reading.manifests import Canvas, Manifest, identifier_for
 from formats.messages import counted, first_few
 from formats.metadata import Metadata
 from formats.notes import book_notes
@@ -53,18 +53,19 @@ class LibraryImport:
     def run(self, address: str) -> None:
         discard_abandoned_downloads()
         self._show(0, f"Reading {address}")
-        survey = Survey(self._fetcher, self._scratch)
-        survey.run(address)
-        for failure in survey.failures:
+        finder = ManifestFinder(self._fetcher, self._scratch)
+        finder.run(address)
+        for failure in finder.failures:
             self._recorder.fail(failure)
-        if not survey.manifests and not survey.failures:
+        if not finder.manifests and not finder.failures:
             raise FormatError("the collection lists no manifests")
-        if survey.repeated:
-            self._report.notes.append(f"Listed more than once, and read once: {first_few(survey.repeated)}")
+        if finder.repeated:
+            self._report.notes.append(f"Listed more than once, and read once: {first_few(finder.repeated)}")
         for book in self._destination.books():
-            self._by_address[book.manifest] = self._by_digest[book.source_digest] = book.identifier
-        self._total = len(survey.manifests)
-        for found in survey.manifests:
+            self._by_address[book.manifest] = book.identifier
+            self._by_digest[book.source_digest] = book.identifier
+        self._total = len(finder.manifests)
+        for found in finder.manifests:
             self._recorder.attempt(found.address, partial(self._import_book, found))
             self._done += 1
 
@@ -90,7 +91,8 @@ class LibraryImport:
             self._recorder.store(identifier, self._planned_pages(identifier, manifest), digest, "")
         else:
             self._recorder.store(identifier, self._pages(identifier, manifest), digest, "")
-        self._by_address[found.address] = self._by_digest[digest] = identifier
+        self._by_address[found.address] = identifier
+        self._by_digest[digest] = identifier
         self._recorder.link(identifier, found.address, manifest.canvases)
         self._recorder.describe(identifier, manifest.metadata)
         terms = Metadata(credit=manifest.metadata.credit, rights=manifest.metadata.rights)

@@ -9,17 +9,17 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TypeVar
 
-from corpus.libraries.downloads import Downloads
-from corpus.libraries.fetching import ACCEPT_JSON, Fetcher, Interrupted, Missing, is_whole_json
-from corpus.libraries.hosts import HostsRefused
-from corpus.libraries.images import LONGEST_SIDE, fetch_picture
+from corpus.iiif.downloads import Downloads
+from corpus.iiif.fetching import ACCEPT_JSON, Fetcher, Interrupted, Missing, is_whole_json
+from corpus.iiif.hosts import HostsRefused
+from corpus.iiif.images import LONGEST_SIDE, fetch_picture
 from formats.errors import Busy, FormatError
-from formats.iiif_reading.manifests import Canvas, Manifest
-from formats.iiif_reading.targets import canvas_of
-from formats.iiif_reading.text_annotations import page_of_annotations
-from formats.iiif_reading.text_files import fitted_to_canvas, read_ocr_file, read_text_file
-from formats.iiif_reading.text_sources import SourceKind, TextSource, annotations_in
-from formats.iiif_reading.values import Node, address_of, nodes, parse_json
+from formats.iiif.reading.manifests import Canvas, Manifest
+from formats.iiif.reading.targets import canvas_of
+from formats.iiif.reading.text_annotations import page_of_annotations
+from formats.iiif.reading.text_files import fitted_to_canvas, read_ocr_file, read_text_file
+from formats.iiif.reading.text_sources import SourceKind, TextSource, annotations_in
+from formats.iiif.reading.values import Node, address_of, nodes, parse_json
 from formats.images import encode_scan
 from formats.messages import counted
 from formats.ocr import tesseract

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from corpus.libraries.fetching import ACCEPT_JSON, Fetcher, is_whole_json
-from corpus.libraries.hosts import HostsRefused, host_of, is_allowed
+from corpus.iiif.fetching import ACCEPT_JSON, Fetcher, is_whole_json
+from corpus.iiif.hosts import HostsRefused, host_of, is_allowed
 from formats.errors import Busy, FormatError, errors_naming
-from formats.iiif_reading.collections import is_collection, lists_members, members_of
-from formats.iiif_reading.manifests import Manifest, read_manifest
-from formats.iiif_reading.values import Node, address_of, parse_json
+from formats.iiif.reading.collections import is_collection, lists_members, members_of
+from formats.iiif.reading.manifests import Manifest, read_manifest
+from formats.iiif.reading.values import Node, address_of, parse_json
 
 MOST_MEMBERS = 10_000
 
@@ -29,7 +29,7 @@ class FoundManifest:
 
 
 @dataclass
-class Survey:
+class ManifestFinder:
     fetcher: Fetcher
     scratch: Path
     manifests: list[FoundManifest] = field(default_factory=list)

@@ -2,8 +2,8 @@
 
 import math
 
-from formats.iiif_reading.paintings import api_of
-from formats.iiif_reading.values import Node, nodes, pixels, size_of
+from formats.iiif.reading.paintings import api_of
+from formats.iiif.reading.values import Node, nodes, pixels, size_of
 from formats.json_ld import listed
 from formats.remote_images import RemoteImage
 

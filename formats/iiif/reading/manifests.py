@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
 from formats.errors import FormatError
-from formats.iiif_reading.description import describe
-from formats.iiif_reading.paintings import read_painting
-from formats.iiif_reading.text_sources import SourceKind, TextSource, text_sources
-from formats.iiif_reading.values import Node, id_of, nodes, text_of, type_of
+from formats.iiif.reading.description import describe
+from formats.iiif.reading.paintings import read_painting
+from formats.iiif.reading.text_sources import SourceKind, TextSource, text_sources
+from formats.iiif.reading.values import Node, id_of, nodes, text_of, type_of
 from formats.json_ld import listed
 from formats.metadata import Metadata
 from formats.notes import Notes
@@ -22,8 +22,10 @@ _LONGEST_LABEL = 255
 _LONGEST_IDENTIFIER = 200
 _SHORTEST_TELLING_IDENTIFIER = 7
 _LONGEST_PAMPHLET = 32
-_UNTELLING = re.compile(r"|iiif|api|presentation|manifests?|index|json|v?[23](\.[0-9])?", re.IGNORECASE)
-_UNTELLING_PARAMETER = re.compile(r"(format|output|lang|locale|version|\w*token|api_?key|signature)=.*", re.IGNORECASE)
+_GENERIC_SEGMENT = re.compile(r"|iiif|api|presentation|manifests?|index|json|v?[23](\.[0-9])?", re.IGNORECASE)
+_GENERIC_SEGMENT_PARAMETER = re.compile(
+    r"(format|output|lang|locale|version|\w*token|api_?key|signature)=.*", re.IGNORECASE
+)
 _MANIFEST_ENDING = re.compile(r"([-_.]manifest)?(\.json(ld)?)?$", re.IGNORECASE)
 
 
@@ -120,11 +122,11 @@ def identifier_for(address: str) -> str:
     """The telling end of a manifest's address: `bsb10109749` for `…/v2/bsb10109749/manifest.json`."""
     parts = urlsplit(address)
     path = _MANIFEST_ENDING.sub("", unquote(parts.path).rstrip("/"))
-    query = "&".join(each for each in parts.query.split("&") if not _UNTELLING_PARAMETER.fullmatch(each))
+    query = "&".join(each for each in parts.query.split("&") if not _GENERIC_SEGMENT_PARAMETER.fullmatch(each))
     segments = [parts.hostname or "", *path.split("/"), unquote(query)]
     name = ""
     for segment in reversed(segments):
-        if _UNTELLING.fullmatch(segment) and not (segment.isdecimal() and not name):
+        if _GENERIC_SEGMENT.fullmatch(segment) and not (segment.isdecimal() and not name):
             continue
         words = re.sub(r"[^\w.-]+", "-", segment).strip("-.")
         name = "-".join(filter(None, [words, name]))

@@ -8,7 +8,7 @@ from django.db import transaction
 from corpus.locking import lock_book
 from corpus.models import Book, Page
 from corpus.text_versions.storing import layout_in_size, lock_page
-from formats.iiif_reading.manifests import Canvas
+from formats.iiif.reading.manifests import Canvas
 from operations.models import Operation
 
 Fields = dict[str, Any]

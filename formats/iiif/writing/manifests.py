@@ -5,9 +5,9 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from formats.iiif.writing.resources import CONTEXT, Canvas, Resource, language_map
 from formats.metadata import Metadata
 from formats.page import Box
-from formats.presentation.resources import CONTEXT, Canvas, Resource, language_map
 from formats.remote_images import RemoteImage
 
 # The standard takes only these, and only as http.

@@ -1,0 +1,1 @@
+"""IIIF: reading what a library sends, and writing books for a viewer."""
