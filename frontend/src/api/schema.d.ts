@@ -444,7 +444,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Download the present text of every page of a collection, as JSON Lines. */
+        /** @description Download the present text of every page of a collection, as JSON Lines. Annotators cannot. */
         get: operations["get_pagetexts"];
         put?: never;
         post?: never;
