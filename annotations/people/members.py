@@ -18,6 +18,7 @@ def join_project(project: Project, user: User, role: Role) -> None:
         if not member.active:
             member.role = role
             member.active = True
+            member.quota = None
             member.save()
         enrol_in_newcomer_practice(member)
         grant_reading(project)

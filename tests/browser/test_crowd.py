@@ -55,6 +55,21 @@ def test_an_answer_that_conflicts_in_a_second_tab_does_not_hide_the_code(site, n
     expect(second.get_by_label("Your completion code")).to_have_value("C0DE")
 
 
+def test_the_next_person_at_a_browser_cannot_go_on_as_a_worker_who_signed_out(site, new_window):
+    link = site.person.post(f"{site.project}cohorts/", name="Shared", places=2, quota=1)["link"] + "?worker=leaver"
+    window = new_window()
+    window.goto(link)
+    window.get_by_role("button", name="Begin").click()
+    expect(window.get_by_role("button", name="I have read this")).to_be_visible()
+    window.goto(f"{site.url}/account")
+    window.get_by_role("button", name="Sign out").click()
+    window.get_by_role("button", name="Sign out for good").click()
+    expect(window.get_by_label("Password")).to_be_visible()
+    window.goto(link)
+    window.get_by_role("button", name="Begin").click()
+    expect(window.get_by_text("This id has joined already")).to_be_visible()
+
+
 def test_a_worker_keeps_their_place_earns_a_code_and_is_set_aside(site, new_window):
     admin = new_window(site.person, site)
     admin.goto(f"{site.url}/{site.project}people")

@@ -1,16 +1,11 @@
 import type { VNode } from "preact";
 import { api, call } from "../api/client";
-import { siteUrl } from "../paths";
-import { ActionButton, Field, Form, type FormValues } from "../ui/forms";
+import { Field, Form, type FormValues } from "../ui/forms";
 import { Shell } from "../ui/Shell";
 import { Accounts } from "./Accounts";
 import { useSignedIn } from "./session";
+import { SignOut } from "./SignOut";
 import { Tokens } from "./Tokens";
-
-async function signOut(): Promise<void> {
-  await call(api.DELETE("/api/session/"));
-  location.assign(siteUrl(""));
-}
 
 function changePassword({ text }: FormValues): Promise<unknown> {
   return call(api.POST("/api/account/password/", { body: { current: text("current"), password: text("new") } }));
@@ -39,7 +34,7 @@ export function AccountScreen(): VNode {
     <Shell title="Account">
       <header class="heading">
         <h1>{user.username}</h1>
-        <ActionButton onClick={signOut}>Sign out</ActionButton>
+        <SignOut user={user} />
       </header>
       <div class="columns">
         <section class="card">

@@ -24,4 +24,10 @@ export function storeEntry(token: string, worker_id: string): WorkerEntry {
   return entry;
 }
 
-export const hasWorkedHere = (): boolean => Object.keys(localStorage).some((key) => key.startsWith(PREFIX));
+const storedNames = (): string[] => Object.keys(localStorage).filter((name) => name.startsWith(PREFIX));
+
+export const hasWorkedHere = (): boolean => storedNames().length > 0;
+
+export function forgetEntries(): void {
+  for (const name of storedNames()) localStorage.removeItem(name);
+}
