@@ -38,7 +38,8 @@ def screens(ids):
         (f"collections/{collection}{tab}", "")
         for tab in ("", "/poems", "/releases", "/releases?new=1", "/search?q=robin")
     )
-    yield from ((f"books/{book}{part}", "") for part in ("", "/pages/0", "/poems/1"))
+    yield from ((f"books/{book}{part}", "") for part in ("", "/pages/0", "/poems/1", "/viewer"))
+    yield f"cite/{collection}/odes/1", ""
     yield f"books/{book}/poem-editor", "?"
     yield f"books/{book}/pages/0/correct", "?"
     yield f"collections/{collection}/works", ""
