@@ -129,7 +129,7 @@ def test_scans_are_released_as_jpegs_beside_their_rows(admin, tmp_path):
 def test_only_a_finished_release_fixes_the_splits(team):
     team.admin.post(team.path + "releases/", name="v1", dev_share=0, test_share=0)
     waiting = team.project.releases.get()
-    build_release(waiting, lambda done, _: done == 0.5 and discard_release(waiting))
+    build_release(waiting, lambda _, step: step == "Measuring agreement" and discard_release(waiting))
     assert not team.project.splits.exists()
 
 
@@ -137,7 +137,7 @@ def test_a_release_that_another_overtakes_follows_its_splits(team):
     for name, share in (("slow", 0), ("quick", 0.3)):
         team.admin.post(team.path + "releases/", name=name, dev_share=share, test_share=share)
     slow, quick = team.project.releases.order_by("pk")
-    build_release(slow, lambda done, _: done == 0.5 and build_release(quick, lambda *_: None))
+    build_release(slow, lambda _, step: step == "Measuring agreement" and build_release(quick, lambda *_: None))
     first, second = (each.manifest["splits"] for each in team.project.releases.all())
     assert first == second
     assert first["test"]["books"] == 1
