@@ -14,7 +14,14 @@ registerKinds(KINDS);
 const TEXT = "Helen saw Paris and Helen left";
 const PAGE = { id: 1, book: { id: 1, title: "Odes" }, index: 0, leaf: 1, text: TEXT, image: "data:,", text_version: 0 };
 const tokensOf = (text) => [...text.matchAll(/\w+/g)].map((word) => [word.index, word.index + word[0].length]);
-const PLAIN = { id: 1, kind: "span", name: "Odes", my_role: "annotator", labels: [{ id: 1, key: "p", name: "PER" }] };
+const PLAIN = {
+  id: 1,
+  kind: "span",
+  name: "Odes",
+  my_role: "annotator",
+  my_quota: null,
+  labels: [{ id: 1, key: "p", name: "PER" }],
+};
 const NO_DETAILS = { links_spans: false, attributes: [], relation_labels: [] };
 const DETAILS = {
   links_spans: true,

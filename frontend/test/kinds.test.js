@@ -112,6 +112,7 @@ describe.each(Object.keys(ALL_KINDS))("the %s kind", (kind) => {
     name: "Odes",
     target: "poetry",
     my_role: "admin",
+    my_quota: null,
     labels,
     guidelines_version: 0,
     ...details,

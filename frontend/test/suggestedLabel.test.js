@@ -16,7 +16,15 @@ const LABELS = [
   { id: 1, key: "p", name: "POETRY", positive: true },
   { id: 2, key: "r", name: "PROSE", positive: false },
 ];
-const PROJECT = { id: 1, kind: "page", name: "Odes", target: "poetry", labels: LABELS, guidelines_version: 0 };
+const PROJECT = {
+  id: 1,
+  kind: "page",
+  name: "Odes",
+  target: "poetry",
+  labels: LABELS,
+  guidelines_version: 0,
+  my_quota: null,
+};
 const PAGE = { book: { id: 1, title: "Odes", page_count: 5 }, index: 0, leaf: 1, text: "", image: "data:," };
 const NOTHING = { label: null, spans: [], suggesters: [], pending: false, project_suggests: true };
 const PROSE = {
