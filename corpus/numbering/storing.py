@@ -55,8 +55,7 @@ def states_other_numbers(book: Book, stated: list[str]) -> bool:
 
 
 def update_pagination(book: Book, new: Pagination, operation: Operation | None) -> bool:
-    """Take the numbers of a book that is imported again. Returns whether anything changed."""
-    lock_book(book.pk)
+    """Take the numbers of a book that is imported again. It must be locked. Returns whether anything changed."""
     stored = stored_pagination(book)
     before = {"stated": stored.stated, "inferred": stored.inferred}
     if any(new.stated):
