@@ -15,7 +15,7 @@ from formats.annotated.writing import Writing
 
 _CONTEXT = "http://www.w3.org/ns/anno.jsonld"
 _CONTEXT_LENGTH = 32  # of a quote's prefix and suffix
-_WEB_ADDRESS = re.compile(r"https?://\S+")
+WEB_ADDRESS = re.compile(r"https?://\S+")
 
 
 def write(documents: Iterable[Document], path: Path, writing: Writing) -> None:
@@ -68,7 +68,7 @@ def _origin(document: Document) -> Record:
 
 def _of_span(span: Span, text: str, source: Record | str) -> Record:
     bodies = [textual_body(span.label, "tagging")]
-    if _WEB_ADDRESS.fullmatch(span.link):
+    if WEB_ADDRESS.fullmatch(span.link):
         bodies.append({"type": "SpecificResource", "purpose": "identifying", "source": span.link})
     elif span.link:
         bodies.append(textual_body(span.link, "identifying"))

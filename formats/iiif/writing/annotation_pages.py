@@ -1,19 +1,17 @@
 """A page's text and its spans, as Web Annotations on its canvas."""
 
 import html
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
 from formats.annotated.documents import Entity, Span
-from formats.annotated.web_annotation.writer import text_resource, text_target, textual_body
+from formats.annotated.web_annotation.writer import WEB_ADDRESS, text_resource, text_target, textual_body
 from formats.annotated.wikidata import wikidata_id, wikidata_uri
 from formats.iiif.writing.resources import Canvas, Resource, annotation_page
 from formats.lines import lines_of
 from formats.page import Box, PageText, dehyphenate, enclosing
 
-_WEB_ADDRESS = re.compile(r"https?://\S+")
 _IN_ADDRESSES = "%/:?#[]@!$&'()*+,;="
 _LONGEST_CAPTION = 200
 
@@ -101,4 +99,4 @@ def _bodies(span: Span, text: str, scheme: SpanScheme) -> list[Resource]:
 
 def _web_addresses(ids: Sequence[str]) -> list[str]:
     found = (wikidata_uri(wikidata_id(each)) if wikidata_id(each) else each for each in ids)
-    return list(dict.fromkeys(quote(each, _IN_ADDRESSES) for each in found if _WEB_ADDRESS.fullmatch(each)))
+    return list(dict.fromkeys(quote(each, _IN_ADDRESSES) for each in found if WEB_ADDRESS.fullmatch(each)))
