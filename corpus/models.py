@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.text import slugify
 
 from formats.languages import ENGLISH
 from formats.ocr.plain_layout import lay_out_within
@@ -21,6 +22,11 @@ class Collection(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def file_stem(self) -> str:
+        """What the names of its downloads begin with."""
+        return slugify(self.name) or "collection"
 
     @property
     def job_subject(self) -> str:

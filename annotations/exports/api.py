@@ -2,7 +2,6 @@
 
 from django.http import Http404, StreamingHttpResponse
 from django.urls import path
-from django.utils.text import slugify
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 
@@ -35,7 +34,7 @@ class ExportView(FileView):
         snapshot = Snapshot.of(project)
         if name not in _WITHOUT_PEOPLES_ANSWERS:
             note_download(snapshot, signed_in(request))
-        return download(exports[name](snapshot), f"{slugify(project.name) or 'project'}-{name}")
+        return download(exports[name](snapshot), f"{project.file_stem}-{name}")
 
 
 routes = [

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
-from django.utils.text import slugify
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
@@ -32,4 +31,4 @@ class PageTextsView(FileView):
     def get(self, request: Request, collection_id: int) -> StreamingHttpResponse:
         """Download the present text of every page of a collection, as JSON Lines. Annotators cannot."""
         collection = get_object_or_404(collections_edited_by(signed_in(request)), pk=collection_id)
-        return download(_page_lines(collection), f"{slugify(collection.name) or 'collection'}-pages.jsonl")
+        return download(_page_lines(collection), f"{collection.file_stem}-pages.jsonl")

@@ -6,7 +6,6 @@ from datetime import datetime
 from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
-from django.utils.text import slugify
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -72,7 +71,7 @@ class WorkersFileView(FileView):
         project = project_for(request, project_id, MANAGERS)
         headings = [field.name for field in fields(PaidWorker)]
         rows = [map(_cell, astuple(worker)) for worker in _worker_infos(project)]
-        return download(csv_lines(headings, rows), f"{slugify(project.name) or 'project'}-workers.csv")
+        return download(csv_lines(headings, rows), f"{project.file_stem}-workers.csv")
 
 
 def _cell(value: object) -> object:

@@ -2,6 +2,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
+from django.utils.text import slugify
 
 from corpus.models import Book, Collection
 from measures.splits import TRAIN
@@ -44,6 +45,11 @@ class Project(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def file_stem(self) -> str:
+        """What the names of its downloads begin with."""
+        return slugify(self.name) or "project"
 
     @property
     def job_subject(self) -> str:

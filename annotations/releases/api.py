@@ -8,7 +8,6 @@ from django.http import FileResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from django.utils.encoding import iri_to_uri
-from django.utils.text import slugify
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.exceptions import PermissionDenied
@@ -227,7 +226,7 @@ class GoldView(FileView):
         refuse_if_part_is_hidden(project, user)
         snapshot = Snapshot.of(project)
         note_download(snapshot, user)
-        return download(gold_lines(snapshot, options), f"{slugify(project.name) or 'project'}-gold.jsonl")
+        return download(gold_lines(snapshot, options), f"{project.file_stem}-gold.jsonl")
 
 
 class ReleaseView(APIView):

@@ -2,7 +2,6 @@
 
 from django.http import Http404, StreamingHttpResponse
 from django.urls import path
-from django.utils.text import slugify
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 
@@ -30,7 +29,7 @@ class PoemExportView(FileView):
         corpus = requested_corpus(request, collection_id)
         if name not in EXPORTS:
             raise Http404
-        return download(EXPORTS[name](corpus), f"{slugify(corpus.collection.name) or 'collection'}-{name}")
+        return download(EXPORTS[name](corpus), f"{corpus.collection.file_stem}-{name}")
 
 
 routes = [path("collections/<int:collection_id>/export/<str:name>", PoemExportView.as_view())]

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from django.conf import settings
 from django.http import StreamingHttpResponse
 from django.urls import path
-from django.utils.text import slugify
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -130,7 +129,7 @@ class DocumentsView(FileView):
         """Download every document with its id in TREC files, so that you can run a ranker of your own."""
         collection = searchable_collection(request, collection_id)
         unit = checked(UnitQuery, request.query_params)["unit"]
-        name = f"{slugify(collection.name) or 'collection'}-documents.jsonl"
+        name = f"{collection.file_stem}-documents.jsonl"
         return download(_document_lines(collection, unit), name)
 
 
